@@ -1,0 +1,23 @@
+"""Perceptrons exactly as textbooks train them: every step shown, separability proved, and fast."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, because importing scikit-learn takes longer than most commands do.
+_HOMES = {
+    "AveragedPerceptron": "estimators.linear",
+    "InputError": "basics.errors",
+    "Perceptron": "estimators.linear",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rosenblatt' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"rosenblatt.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, the user's language, array types and safe writes."""

@@ -1,0 +1,53 @@
+"""What every command shares: the language, and errors as messages rather than tracebacks."""
+
+import locale
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NoReturn
+
+import click
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import LANGUAGES, language, tr
+from rosenblatt.views import terminal
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+
+def _locale_language() -> str:
+    # The variables come first, because they are often set to a locale that is not installed.
+    names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, [*names, locale.getlocale()[0]]), "")
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def _fail(cause: object) -> NoReturn:
+    terminal.notice(tr("Error: {cause}", cause=cause))
+    sys.exit(2)
+
+
+def command(function: Callable[..., None]) -> click.Command:
+    """Use in place of `click.command()`."""
+
+    @wraps(function)
+    def run(lang: str | None, **options: Any) -> None:
+        chosen = lang or click.get_current_context().find_root().params.get("lang") or _locale_language()
+        with language(chosen):
+            try:
+                function(**options)
+            except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            except InputError as error:
+                _fail(error)
+            except OSError as error:
+                _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+            except MemoryError:
+                _fail(tr("There is not enough memory for this input."))
+            except KeyboardInterrupt:
+                terminal.notice(tr("Interrupted."))
+                sys.exit(130)
+
+    add_lang = click.option("--lang", type=click.Choice(LANGUAGES), help="Language. Default: the locale's.")
+    return add_lang(click.command()(run))

@@ -1,0 +1,1 @@
+"""The inner loops, and the only code that imports Numba."""

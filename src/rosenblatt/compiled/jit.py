@@ -1,0 +1,39 @@
+"""Compiling a function, with a disk cache that an upgrade cannot leave stale."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import event
+
+from rosenblatt.basics import notices
+from rosenblatt.basics.language import tr
+
+# Reordering sums lets them vectorise. Full fastmath would also erase the checks for NaN.
+VECTORISE = {"reassoc", "contract"}
+
+_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
+    """Compile on first call. The result runs without the GIL and is cached where a folder is writable."""
+    options = {"nogil": True, "error_model": "numpy", **options}
+    # Numba notices edits to a function's own file only, but names its cache after this.
+    function.__qualname__ = f"{function.__name__}_{_SOURCES:08x}"
+    try:
+        return numba.njit(function, cache=True, **options)
+    except RuntimeError:  # No writable folder.
+        return numba.njit(function, **options)
+
+
+class _Announcer(event.Listener):
+    def on_start(self, event: Any) -> None:
+        notices.once(tr("Compiling for this processor. This takes a few seconds, the first time only."))
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

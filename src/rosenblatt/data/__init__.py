@@ -1,0 +1,1 @@
+"""Tables, LIBSVM files, columns to features, and model files."""

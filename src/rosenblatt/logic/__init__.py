@@ -1,0 +1,1 @@
+"""Formulas, truth tables, gates and their minimal weights."""

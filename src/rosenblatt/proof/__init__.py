@@ -1,0 +1,1 @@
+"""Whether a hyperplane separates the classes: floating point proposes, exact arithmetic decides."""

@@ -1,0 +1,1 @@
+"""Step tables and the experiments behind the lessons."""

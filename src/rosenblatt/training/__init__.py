@@ -1,0 +1,1 @@
+"""Learners: settings, resumable state, epochs and stopping. Nothing here imports scikit-learn."""

@@ -1,0 +1,20 @@
+"""The models by name. Each is imported only when asked for."""
+
+from importlib import import_module
+
+from rosenblatt.training.learner import Learner
+
+MODELS = {
+    "averaged": "averaged.AveragedLearner",
+    "classic": "classic.ClassicLearner",
+    "pocket": "pocket.PocketLearner",
+    "voted": "voted.VotedLearner",
+    "kernel": "kernel.KernelLearner",
+    "mlp": "network.NetworkLearner",
+}
+
+
+def learner_class(kind: str) -> type[Learner]:
+    module, name = MODELS[kind].split(".")
+    found: type[Learner] = getattr(import_module(f"rosenblatt.training.{module}"), name)
+    return found

@@ -1,0 +1,90 @@
+"""Showing blocks, notices and progress in a terminal."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+from rich.cells import cell_len
+
+from rosenblatt.views.blocks import Block, Code, Heading, Paragraph, Table
+
+# Control characters and the marks that reorder a line of text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey rather than show."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def _bold(text: str) -> str:
+    return click.style(text, bold=True) if sys.stdout.isatty() else text
+
+
+def table_lines(table: Table) -> Iterator[str]:
+    """Cells are padded, never cut or wrapped: a number with digits missing is a wrong number."""
+    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    for row in rows:
+        pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [row[n] + pad if n < table.text_columns else pad + row[n] for n, pad in enumerate(pads)]
+        yield ("  " + "  ".join(cells)).rstrip()
+
+
+def _lines(block: Block) -> Iterable[str]:
+    match block:
+        case Heading(text) | Paragraph(text, True):
+            return [_bold(printable(text))]
+        case Paragraph(text):
+            return [printable(text)]
+        case Code(text):
+            return [f"    {printable(line)}".rstrip() for line in text.splitlines()]
+        case Table():
+            return table_lines(block)
+    return []
+
+
+def show(blocks: Iterable[Block]) -> None:
+    previous = None
+    for block in blocks:
+        runs_on = isinstance(block, Paragraph) and isinstance(previous, Paragraph | Heading)
+        if previous is not None and not runs_on:
+            print()
+        print(*_lines(block), sep="\n")
+        previous = block
+    sys.stdout.flush()
+
+
+def show_json(result: dict[str, object]) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+def notice(text: str) -> None:
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the fraction done. The bar appears on its first call, in a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(title, total=1)
+
+    def advance(done: float) -> None:
+        bar.update(task, completed=done)
+        bar.start()
+
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from rosenblatt.cli.main import cli
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data files, which is not part of the project."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("../shared/data is not here")
+    return folder
+
+
+@pytest.fixture
+def run():
+    """Run a command in this process, and insist on its exit code."""
+
+    def invoke(*arguments, code=0, stdin=None):
+        words = [str(argument) for argument in arguments]
+        result = CliRunner(env={"LANGUAGE": "en"}).invoke(cli, words, input=stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
