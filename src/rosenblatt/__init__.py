@@ -7,7 +7,19 @@ from typing import Any
 _HOMES = {
     "AveragedPerceptron": "estimators.linear",
     "InputError": "basics.errors",
+    "KernelPerceptron": "estimators.kernel",
+    "MultilayerPerceptron": "estimators.network",
+    "Neuron": "logic.neuron",
     "Perceptron": "estimators.linear",
+    "PocketPerceptron": "estimators.linear",
+    "VotedPerceptron": "estimators.linear",
+    "gate": "logic.gates",
+    "language": "basics.language",
+    "load": "estimators.saving",
+    "prove": "proof.prove",
+    "read_libsvm": "data.libsvm",
+    "save": "estimators.saving",
+    "trace": "teaching.trace",
 }
 __all__ = list(_HOMES)
 
