@@ -1,0 +1,76 @@
+"""The options that say how to read a file. They reach a command as one argument, `reading`."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from rosenblatt.data.options import Reading
+
+Command = Callable[..., None]
+
+
+def _separator(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    mark = {"tab": "\t", "\\t": "\t", "space": " "}.get(given or "", given)
+    if mark is not None and (len(mark) != 1 or mark in '"\r\n'):
+        raise click.BadParameter("give one character, 'tab' or 'space'.")
+    return mark
+
+
+def _flattened(
+    context: click.Context, option: click.Parameter, pairs: tuple[tuple[str, str]]
+) -> tuple[str, ...]:
+    return tuple(name for pair in pairs for name in pair)
+
+
+def _columns(name: str, text: str) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, metavar="COLUMN", help=f"{text} May be repeated.")
+
+
+_FORMAT = [
+    click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
+    click.option("--separator", callback=_separator, help="One character, 'tab' or 'space'."),
+    click.option("--quotes/--no-quotes", default=None, help="Whether quotation marks enclose cells."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--missing", multiple=True, help="One more way to write a missing value. May be repeated."),
+    click.option("--encoding", help="Such as utf-8 or gbk."),
+    click.option("--sheet", help="A spreadsheet's sheet, by name or number. Default: the first."),
+]
+_CONTENT = [
+    click.option(
+        "--target", metavar="COLUMN", help="The label, by name or number from 1. Default: the last."
+    ),
+    click.option(
+        "--classes", nargs=2, multiple=True, callback=_flattened, metavar="A B", help="Keep these only."
+    ),
+    _columns("--drop", "Leave a column out."),
+    _columns("--keep", "Use a column that would be left out."),
+    _columns("--categorical", "Take a column's numbers as categories."),
+    _columns("--text", "Learn from the words in a column."),
+    click.option("--drop-duplicates", is_flag=True, help="Keep the first of rows that are the same."),
+]
+
+
+def _with(options: list[Any], function: Command) -> Command:
+    @wraps(function)
+    def gathered(**given: Any) -> None:
+        reading = Reading(
+            **{item.name: given.pop(item.name) for item in fields(Reading) if item.name in given}
+        )
+        function(reading=reading, **given)
+
+    for option in reversed(options):
+        option(gathered)
+    return gathered
+
+
+def format_options(function: Command) -> Command:
+    """How the file is written, for commands whose model already says what the columns are."""
+    return _with(_FORMAT, function)
+
+
+def reading_options(function: Command) -> Command:
+    """How the file is written, and what to learn from."""
+    return _with(_CONTENT + _FORMAT, function)

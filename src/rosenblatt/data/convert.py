@@ -1,0 +1,62 @@
+"""Spreadsheets and Parquet files are written out as CSV, so that one reader serves every format."""
+
+import csv
+import shutil
+from pathlib import Path
+from typing import IO
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+
+
+def spreadsheet_to_csv(file: IO[bytes], sheet: str | None, source: str, out: Path) -> None:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(file)
+        numbered = {str(number): name for number, name in enumerate(book.sheet_names, 1)}
+        sheets = numbered | {name.casefold(): name for name in book.sheet_names}
+        if sheet and sheet.casefold() not in sheets:
+            found = ", ".join(book.sheet_names)
+            raise InputError(
+                tr("{source} has no sheet {sheet}. It has: {found}", source=source, sheet=sheet, found=found)
+            )
+        wanted = [sheets[sheet.casefold()]] if sheet else book.sheet_names
+        # Empty rows are kept, so that a line number is the sheet's row number.
+        contents = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted)
+        rows = next(filter(None, contents), [])
+    except CalamineError as error:
+        raise unreadable(source, error) from error
+    with out.open("w", encoding="utf-8", newline="") as text:
+        csv.writer(text).writerows([_typed(cell) for cell in row] for row in rows)
+
+
+def _typed(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).replace("\n", " ")
+
+
+def parquet_to_csv(file: IO[bytes], source: str, out: Path) -> None:
+    import duckdb
+
+    copy = out.with_suffix(".parquet")  # DuckDB takes a name for a pattern, and cannot read a pipe.
+    with copy.open("wb") as target:
+        shutil.copyfileobj(file, target)
+    offline = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+    try:
+        with duckdb.connect(config={**offline, "memory_limit": "2GB"}) as database:
+            database.execute("SET enable_progress_bar = false")
+            database.read_parquet(str(copy), hive_partitioning=False).write_csv(str(out), header=True)
+    except duckdb.Error as error:
+        raise unreadable(source, str(error).replace(str(copy), source)) from error
+    copy.unlink()
+
+
+def unreadable(source: str, cause: object) -> InputError:
+    return InputError(
+        tr(
+            "Cannot read {source} ({cause}). The formats are CSV, TSV, columns separated by spaces, "
+            "LIBSVM, xlsx and Parquet, plain or gzipped.",
+            source=source,
+            cause=cause,
+        )
+    )

@@ -1,0 +1,114 @@
+"""Cutting delimited text into blocks of whole rows, and a block into a table."""
+
+import csv
+import re
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.data.cells import fold, plain_number, value_of
+from rosenblatt.data.layout import MAX_ROW_BYTES, Layout, csv_reader, is_blank
+from rosenblatt.data.source import Source, wrong_encoding
+from rosenblatt.data.table import Table, one_source
+
+BLOCK = 2**22
+Cells = tuple[Array, Array, list[str], Array]  # The numbers, codes, words and lines of a `Table`.
+
+
+def blocks(source: Source, first_line: int = 1, separator: str | None = None) -> Iterator[tuple[bytes, int]]:
+    """Each block and the number of its first line. With a separator, quoted cells are kept whole."""
+    rest, line = b"", 1
+    for chunk in source.chunks(BLOCK):
+        data = rest + chunk
+        while line < first_line and b"\n" in data:
+            data, line = data[data.index(b"\n") + 1 :], line + 1
+        end = data.rfind(b"\n") + 1
+        if separator and b'"' in data and data.count(b'"', 0, end) % 2:
+            end = _end_of_rows(data, separator)
+        block, rest = data[:end], data[end:]
+        if block:
+            yield block, line
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        if len(rest) > MAX_ROW_BYTES:
+            raise InputError(
+                tr(
+                    "{source}, line {line}: the row is longer than {limit} MB, or a quotation mark "
+                    "is not closed.",
+                    source=source.name,
+                    line=line,
+                    limit=MAX_ROW_BYTES >> 20,
+                )
+            )
+    if rest:
+        yield rest + b"\n", line
+
+
+def _end_of_rows(data: bytes, separator: str) -> int:
+    inside_a_cell = rb"(?<=[^\s" + re.escape(separator.encode()) + rb"])"
+    row = rb'(?:[^"\n]++|' + inside_a_cell + rb'"|"(?:[^"]++|"")*+")*+\n'
+    found = re.match(rb"(?:" + row + rb")*+", data)
+    return found.end() if found else 0
+
+
+def parse(data: bytes, line: int, source: Source, layout: Layout, verbatim: Collection[int]) -> Table:
+    """In the `verbatim` columns, numbers keep their spelling too."""
+    try:
+        numbers, codes, words, lines = _split(data, line, source.name, layout)
+    except UnicodeDecodeError as error:
+        line += data.count(b"\n", 0, error.start)
+        raise wrong_encoding(tr("{source}, line {line}", source=source.name, line=line), "UTF-8") from error
+    missing = set(map(fold, source.reading.missing))
+    if missing:
+        words = ["" if fold(word) in missing else word for word in words]
+        numbers[np.isin(numbers, [value_of(word) for word in missing])] = np.nan
+    if layout.decimal == ",":
+        values = [plain_number(word, ",") for word in words]
+        words = [value or word for value, word in zip(values, words, strict=True)]
+    spelled = np.flatnonzero(codes >= 0)
+    numbers.flat[spelled] = np.array(list(map(value_of, words)))[codes.flat[spelled]]
+    has_header = layout.header_line is not None
+    return Table(layout.names, has_header, numbers, codes, words, one_source(source.name, len(lines)), lines)
+
+
+def _split(data: bytes, first_line: int, source: str, layout: Layout) -> Cells:
+    width = len(layout.names)
+    reader = csv_reader(data.decode(), layout.separator, layout.quotes)
+    words: dict[str, int] = {}
+    codes, lines, line = [], [], first_line
+    try:
+        for cells in reader:
+            if layout.separator == " " and cells and not cells[-1]:
+                cells.pop()
+            fits = len(cells) == width or (len(cells) > width and is_blank(cells[width:]))
+            if is_blank(cells) or (not fits and cells[0].startswith("#")):
+                pass
+            elif fits:
+                codes += [words.setdefault(cell, len(words)) for cell in cells[:width]]
+                lines.append(line)
+            else:
+                raise InputError(
+                    tr(
+                        "{source}, line {line}, column {column}: the row has {found} cells, and the "
+                        "table has {width}.",
+                        source=source,
+                        line=line,
+                        column=min(len(cells), width) + 1,
+                        found=len(cells),
+                        width=width,
+                    )
+                )
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            tr(
+                "{source}, line {line}: a quotation mark is not closed at the end of its cell. "
+                "If quotation marks are only part of the text, give --no-quotes.",
+                source=source,
+                line=line,
+            )
+        ) from error
+    shape = (len(lines), width)
+    return np.zeros(shape), np.array(codes, np.int32).reshape(shape), list(words), np.array(lines, np.int64)

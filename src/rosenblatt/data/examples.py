@@ -1,0 +1,108 @@
+"""From a file to features and labels, in one call."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
+from rosenblatt.data.cells import plain_number
+from rosenblatt.data.columns import Columns
+from rosenblatt.data.files import Files
+from rosenblatt.data.labels import check_target, check_wanted, labelled_rows, positions, sorted_classes
+from rosenblatt.data.options import Reading
+from rosenblatt.data.roles import choose_columns, target_column
+from rosenblatt.data.table import Table
+
+
+@dataclass(frozen=True)
+class Examples:
+    X: Matrix
+    labels: Array  # Positions in `classes`.
+    classes: list[str]  # As the file spells them. `labels.class_values` gives them as numbers.
+    columns: Columns
+    dropped: dict[str, str]  # The columns that were left out, and why.
+    table: Table
+
+    @property
+    def lines(self) -> Array:
+        return self.table.lines
+
+    def filled(self) -> list[tuple[int, str]]:
+        """The row and column name of each missing number that was filled in."""
+        places = [column.position for column in self.columns.used if column.kind == "number"]
+        gaps = np.argwhere(np.isnan(self.table.numbers[:, places])).tolist()
+        return [(row, self.table.names[places[slot]]) for row, slot in gaps]
+
+    def exact_row(self, row: int) -> list[Fraction]:
+        """A row of X, with its numbers as the decimals that were typed."""
+        values = self.X[row] if isinstance(self.X, np.ndarray) else self.X[[row]].toarray()[0]
+        exact = [Fraction(repr(value)) if value else Fraction(0) for value in values.tolist()]
+        feature = 0
+        for column in self.columns.used:
+            if column.kind == "number" and (typed := plain_number(self.table.cell(row, column.position))):
+                exact[feature] = Fraction(typed)
+            feature += column.width
+        return exact
+
+    def exact(self) -> Array:
+        """All of X as a dense array of fractions."""
+        return np.array([self.exact_row(row) for row in range(len(self.labels))], object)
+
+
+def read_examples(path: str, reading: Reading | None = None) -> Examples:
+    """Read a whole file, or standard input for "-"."""
+    reading = reading or Reading()
+    with Files([path], reading) as files:
+        return examples_of(files.whole(), reading)
+
+
+def examples_of(table: Table, reading: Reading) -> Examples:
+    target = target_column(table, reading)
+    if not reading.classes:
+        check_target(table, target)
+    check_wanted(reading.classes, table.levels(target).spellings)
+    # Columns are judged before rows are chosen, which would leave gaps in a row counter.
+    columns, dropped = choose_columns(table, reading)
+    kept, unlabelled = labelled_rows(table, target, reading.classes)
+    if not kept.any():
+        raise InputError(tr("No row has a label in {name}.", name=table.names[target]))
+    report_unlabelled(unlabelled)
+    table = table if kept.all() else table.take(kept)
+    if reading.drop_duplicates:
+        table = _without_duplicates(table, columns)
+    columns = columns.fitted(table)
+    _, names, codes = table.levels(target)
+    classes = sorted_classes(names)
+    return Examples(
+        columns.features(table), positions(names, classes)[codes], classes, columns, dropped, table
+    )
+
+
+def report_unlabelled(count: int) -> None:
+    if count:
+        log.info(tr("Rows left out because they have no label: {count:,}", count=count))
+
+
+def _without_duplicates(table: Table, columns: Columns) -> Table:
+    parts = [table.levels(columns.target or 0).codes]
+    for column in columns.used:
+        numbers = table.numbers[:, column.position]
+        parts.append(
+            np.nan_to_num(numbers, nan=np.inf)
+            if column.kind == "number"
+            else table.levels(column.position).codes
+        )
+    if table.indexed is not None:
+        seen: dict[bytes, int] = {}
+        parts.append(
+            np.array(
+                [seen.setdefault(r.indices.tobytes() + r.data.tobytes(), len(seen)) for r in table.indexed]
+            )
+        )
+    first = np.unique(np.column_stack(parts), axis=0, return_index=True)[1]
+    log.info(tr("Repeated rows left out: {count:,}", count=len(table) - len(first)))
+    return table.take(np.sort(first))

@@ -1,0 +1,135 @@
+"""One or more files as a sequence of tables, parsed ahead on other threads."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
+from rosenblatt.data import delimited
+from rosenblatt.data.cells import name_key
+from rosenblatt.data.layout import Layout, find_layout
+from rosenblatt.data.options import Reading
+from rosenblatt.data.source import Source
+from rosenblatt.data.table import Table, find_column, joined, listed
+
+Result = TypeVar("Result")
+_AHEAD = 3  # Blocks in hand at a time, which bounds the memory.
+
+
+class Files:
+    """Can be read any number of times. Use it in a `with` block.
+
+    `known` are the names of the columns that are expected, which help to recognise a header.
+    """
+
+    def __init__(self, paths: Sequence[str], reading: Reading, known: Sequence[str] = ()) -> None:
+        self.paths, self.reading, self._known = paths, reading, known
+        self.fraction_read = 0.0
+        self.bytes_read = 0
+        self._held: dict[int, tuple[Source, Layout]] = {}
+        self._announced: set[int] = set()
+        self.layout = self._open(0)[1]
+        self.verbatim: Collection[int] = [len(self.layout.names) - 1]  # Numbers keep their spelling here.
+        if reading.target and not known:
+            self.verbatim = [find_column(self.layout.names, reading.target)]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for source, _ in self._held.values():
+            source.close()
+
+    def is_longer(self, size: int) -> bool:
+        """Whether any file holds more than its share of `size` bytes of text."""
+        return any(source.is_longer(size // len(self.paths)) for _, source, _ in self._sources())
+
+    def read_once(self) -> None:
+        """Promise that the next reading is the last, so that a pipe need not be kept on disk."""
+        for source, _ in self._held.values():
+            if source.pipe:
+                source.pipe.keep = False
+
+    def whole(self) -> Table:
+        return joined(list(self.map(lambda table: table)))
+
+    def map(self, function: Callable[[Table], Result]) -> Iterator[Result]:
+        """What `function` gives for each block of rows, in order. It runs on other threads."""
+        pending: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(2) as pool:
+            for parse in self._parsers():
+                pending.append(pool.submit(lambda parse: function(parse()), parse))
+                if len(pending) > _AHEAD:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+    def _parsers(self) -> Iterator[Callable[[], Table]]:
+        for index, source, layout in self._sources():
+            order = self._column_order(source, layout)
+            for data, line in delimited.blocks(
+                source, layout.first_line, layout.separator if layout.quotes else None
+            ):
+                self.bytes_read += len(data)
+                self.fraction_read = (index + source.fraction_read()) / len(self.paths)
+                yield partial(self._parse, data, line, source, layout, order)
+
+    def _parse(self, data: bytes, line: int, source: Source, layout: Layout, order: list[int]) -> Table:
+        table = delimited.parse(data, line, source, layout, [order[column] for column in self.verbatim])
+        if order == sorted(order):
+            return table if layout is self.layout else self._renamed(table)
+        return self._renamed(table, numbers=table.numbers[:, order], codes=table.codes[:, order])
+
+    def _renamed(self, table: Table, **changes: Any) -> Table:
+        return replace(
+            table, names=self.layout.names, has_header=self.layout.header_line is not None, **changes
+        )
+
+    def _column_order(self, source: Source, layout: Layout) -> list[int]:
+        """Where a file has each of the first file's columns."""
+        wanted = list(map(name_key, self.layout.names))
+        found = {name_key(name): column for column, name in enumerate(layout.names)}
+        if sorted(wanted) == sorted(found):
+            return [found[key] for key in wanted]
+        if len(wanted) == len(found) and None in (layout.header_line, self.layout.header_line):
+            return list(range(len(wanted)))
+        raise InputError(
+            tr(
+                "{source} has the columns {found}, and the first file has {wanted}.",
+                source=source.name,
+                found=listed(layout.names),
+                wanted=listed(self.layout.names),
+            )
+        )
+
+    def _sources(self) -> Iterator[tuple[int, Source, Layout]]:
+        for index in range(len(self.paths)):
+            source, layout = self._open(index)
+            if index in self._held:
+                yield index, source, layout
+            else:  # There may be more files than can be open at once.
+                with closing(source):
+                    yield index, source, layout
+
+    def _open(self, index: int) -> tuple[Source, Layout]:
+        if index in self._held:
+            return self._held[index]
+        source = Source(self.paths[index], self.reading)
+        try:
+            layout = find_layout(source, self.layout.names if index else self._known)
+        except BaseException:
+            source.close()
+            raise
+        if layout.title_lines and index not in self._announced:
+            lines = listed(layout.title_lines)
+            log.info(tr("{source}: skipped lines above the table: {lines}", source=source.name, lines=lines))
+        self._announced.add(index)
+        if index == 0 or source.pipe:
+            self._held[index] = source, layout
+        return source, layout

@@ -1,0 +1,97 @@
+"""Telling titles, the header and the first row of data apart."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rosenblatt.data.cells import fold, is_number, name_key, value_of
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    return cells[0].startswith(("#", "%", "|", "//", "sep="))
+
+
+def find_header(
+    rows: list[Row], width: int, given: bool | None, known: Sequence[str]
+) -> tuple[int | None, int]:
+    """The positions in `rows` of the header, if there is one, and of the first row of data."""
+    table = [row.cells for row in rows]
+    full = [cells for cells in table if len(cells) == width] or [[""] * width]
+    numeric = [
+        j for j, column in enumerate(zip(*full[len(full) // 2 :], strict=True)) if _mostly_numbers(column)
+    ]
+    known_keys = set(map(name_key, known))
+
+    def names_known_columns(cells: list[str]) -> bool:
+        return 2 * len(known_keys & set(map(name_key, cells))) > len(cells)
+
+    def names_numbers(cells: list[str]) -> bool:
+        if len(cells) != width or not numeric:
+            return False
+        return _counts_up(cells, full) or (
+            any(_is_word(cells[j]) for j in numeric) and not any(is_number(cells[j]) for j in numeric)
+        )
+
+    def is_title(cells: list[str]) -> bool:
+        filled = [cell for cell in cells if cell]
+        if len(cells) == width and numeric and all(is_number(cells[j]) for j in numeric):
+            return False
+        if len(cells) == width:
+            return width > 1 and len(filled) == 1 and _is_word(filled[0])
+        return is_comment(cells) or (len(cells) < max(2, width - 1) and not any(map(is_number, cells)))
+
+    for cells in table[:-1]:
+        if is_comment(cells) and len(cells) >= width:  # NumPy writes "# " before the names.
+            cells[:] = cells[1:] if len(cells) > width and cells[0] == "#" else cells
+            cells[0] = cells[0].removeprefix("# ")
+    start = next((index for index, cells in enumerate(table) if not is_title(cells)), 0)
+    if given is False:
+        return None, start
+    one_name_short = numeric and len(table[start]) == width - 1 and not any(map(is_number, table[start]))
+    if one_name_short and len({cells[0] for cells in full}) == len(full):
+        table[start].insert(0, "")  # R leaves its column of row names unnamed.
+
+    # Any lines may stand above the names, and rows of units or groups may stand beside them.
+    named: list[int] = []
+    for index, cells in enumerate(table[:50]):
+        if names_known_columns(cells) or (names_numbers(cells) and index + 1 < len(table)):
+            named.append(index)
+        elif named or (index >= start and len(cells) == width and 2 * sum(map(bool, cells)) > width):
+            break
+    if named and named[-1] >= start:
+        return max(reversed(named), key=lambda index: len(set(table[index]) - {""})), named[-1] + 1
+    if given or (not known and not numeric and _stands_apart(table[start], table[start + 1 :])):
+        return start, start + 1
+    return None, start
+
+
+def _is_word(cell: str) -> bool:
+    return not is_number(cell) and not math.isnan(value_of(cell))
+
+
+def _mostly_numbers(column: Sequence[str]) -> bool:
+    return sum(map(is_number, column)) > sum(map(_is_word, column))
+
+
+def _counts_up(cells: list[str], full: list[list[str]]) -> bool:
+    """Names such as 0, 1, 2, label or 2019, 2020, label, which no row of data resembles."""
+    values = {j: value_of(cell) for j, cell in enumerate(cells) if is_number(cell)}
+    if len(values) < 2 or len({value - j for j, value in values.items()}) > 1:
+        return False
+    others = [row for row in full if row is not cells]
+    words = [j for j, cell in enumerate(cells) if _is_word(cell)]
+    if words:
+        return len(others) > 4 and not any(row[j] == cells[j] for row in others for j in words)
+    return cells[0] == "0" and len(values) >= 3 and (len(values) >= 5 or any("." in row[1] for row in others))
+
+
+def _stands_apart(first: list[str], rest: list[list[str]]) -> bool:
+    """In a table with no numbers, a header is a row whose cells do not come again below."""
+    columns = [[fold(cells[j]) for cells in rest if len(cells) > j] for j in range(len(first))]
+    repeating = [j for j, column in enumerate(columns) if len(set(column)) < len(column)] or range(len(first))
+    return 2 * sum(fold(first[j]) in columns[j] for j in repeating) < len(repeating)

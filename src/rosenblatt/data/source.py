@@ -1,0 +1,152 @@
+"""A file or a pipe, in any format and encoding, as UTF-8 text that can be read more than once."""
+
+import codecs
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
+
+import chardet
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.data.convert import parquet_to_csv, spreadsheet_to_csv, unreadable
+from rosenblatt.data.options import Reading
+
+HEAD = 2**20  # The bytes from which a file's encoding and layout are judged.
+_SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_TEXT = re.compile(rb'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|(%.*\s+)*@relation)', re.IGNORECASE)
+
+
+class _Rewindable(io.RawIOBase):
+    """A pipe whose bytes are kept in a temporary file, for as long as `keep` is set."""
+
+    def __init__(self, pipe: Any, kept: Any) -> None:
+        self.pipe, self.kept, self.keep = pipe, kept, True
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self.kept.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        size = self.kept.readinto(buffer)
+        if not size:
+            size = self.pipe.readinto1(buffer)
+            if self.keep:
+                self.kept.write(buffer[:size])
+        return size
+
+
+class Source:
+    def __init__(self, path: str, reading: Reading) -> None:
+        self.name = tr("standard input") if path == "-" else path
+        self.reading = reading  # Grows by what the format settles.
+        self.pipe: _Rewindable | None = None
+        with ExitStack() as self._opened, self._explained():
+            self._file = self._open(path)
+            self._choose_encoding()
+            self.head = b"".join(self._chunks(HEAD, count=1))
+            if _OTHER_TEXT.match(self.head):
+                raise unreadable(self.name, tr("it is not a table"))
+            self._opened = self._opened.pop_all()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def is_longer(self, size: int) -> bool:
+        if isinstance(self._file, io.BufferedReader) and not self.pipe:
+            return self._file.seek(0, io.SEEK_END) > size
+        return sum(map(len, self._chunks(HEAD, count=size // HEAD + 1))) > size
+
+    def fraction_read(self) -> float:
+        return self._stored.tell() / self._size if self._size else 0.0
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """The text from its start, cut anywhere."""
+        return self._chunks(size, sys.maxsize)
+
+    def _open(self, path: str) -> Any:
+        hold = self._opened.enter_context
+        file: Any = sys.stdin.buffer if path == "-" else hold(Path(path).open("rb"))  # noqa: SIM115
+        if path == "-" or not file.seekable():
+            self.pipe = _Rewindable(file, hold(TemporaryFile()))  # noqa: SIM115
+            file = io.BufferedReader(self.pipe, HEAD)
+        self._stored, self._size = file, 0 if self.pipe else Path(path).stat().st_size
+        if _start(file, 2) == b"\x1f\x8b":
+            file = gzip.GzipFile(fileobj=file, mode="rb")
+        magic = _start(file, 6)
+        is_parquet = magic.startswith(b"PAR1\x15")
+        if not is_parquet and not magic.startswith(_SPREADSHEET):
+            return file
+        converted = Path(hold(TemporaryDirectory())) / "table.csv"
+        if is_parquet:
+            parquet_to_csv(file, self.name, converted)
+            self.reading = replace(self.reading, header=True)
+        else:
+            spreadsheet_to_csv(io.BytesIO(file.read()), self.reading.sheet, self.name, converted)
+        self.reading = replace(self.reading, separator=",", quotes=True, encoding="utf-8")
+        self._stored, self._size = hold(converted.open("rb")), converted.stat().st_size
+        return self._stored
+
+    def _choose_encoding(self) -> None:
+        head = _start(self._file, HEAD)
+        name = self.reading.encoding
+        if name is None:
+            guess = chardet.detect(head, max_bytes=HEAD, compat_names=False)
+            name = guess["encoding"]
+            if name is None and (b"\0" in head or guess["mime_type"] != "application/octet-stream"):
+                raise unreadable(self.name, guess["mime_type"])
+        try:
+            self.encoding = "utf-8" if name in (None, "ascii") else codecs.lookup(str(name)).name
+            "".encode(self.encoding)
+        except LookupError:
+            raise InputError(tr("There is no encoding called {name}.", name=name)) from None
+        self._as_stored = self.encoding == "utf-8" and b"\n" in head and not head.startswith(codecs.BOM_UTF8)
+
+    def _chunks(self, size: int, count: int) -> Iterator[bytes]:
+        self._file.seek(0)
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+        with self._explained():
+            for _ in range(count):
+                data = self._file.read(size)
+                yield data if self._as_stored else decoder.decode(data, final=len(data) < size).encode()
+                if len(data) < size:
+                    return
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            raise wrong_encoding(self.name, self.encoding) from error
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise unreadable(self.name, error) from error
+
+
+def wrong_encoding(place: str, encoding: str) -> InputError:
+    return InputError(
+        tr(
+            "{place}: the text is not {encoding}. Name its encoding with --encoding.",
+            place=place,
+            encoding=encoding,
+        )
+    )
+
+
+def _start(file: Any, size: int) -> bytes:
+    file.seek(0)
+    start = file.read(size)
+    file.seek(0)
+    return start
