@@ -1,7 +1,7 @@
 """The point of a convex hull nearest the origin, in exact arithmetic (Wolfe, 1976).
 
-Take the rows of the inequalities as points. If their hull holds the origin, the multipliers that reach it show
-that no weights can work. If not, its nearest point is itself a set of weights that do.
+Take the inequalities as points. If their hull holds the origin, the multipliers that reach it show that no
+weights can work. If not, its nearest point is itself a set of weights that do.
 """
 
 from fractions import Fraction
@@ -32,7 +32,8 @@ def nearest(frame: Frame, start: int, budget: Budget) -> Nearest:
             size**2 * (1 + bits / 30) * (size * (8 + bits / 4) + len(unknowns)) + 300 * size * len(unknowns)
         )
         lifted = fmpz_mat([[*points[i], denominator] for i in chosen])
-        shares = (lifted * lifted.transpose()).solve(fmpz_mat(size, 1, [1] * size)).numer_denom()[0].entries()
+        solution: Any = (lifted * lifted.transpose()).solve(fmpz_mat(size, 1, [1] * size))
+        shares = solution.numer_denom()[0].entries()
         total = sum(shares)
         return {i: fmpq(share, total) for i, share in zip(chosen, shares, strict=True)}
 

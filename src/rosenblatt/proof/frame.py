@@ -12,7 +12,7 @@ from rosenblatt.proof.work import Budget
 
 
 class Frame:
-    """A sparse matrix (`at`, `index`, `values`) with a row per inequality, and a column for each of `unknowns`.
+    """A sparse matrix (`at`, `index`, `values`) with a row per inequality and a column per unknown.
 
     An unknown is named by the number `class * width + column`.
     """

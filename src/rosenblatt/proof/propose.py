@@ -10,7 +10,7 @@ from rosenblatt.proof.frame import Frame
 from rosenblatt.proof.system import EPSILON, FRACTION_WORK, TINY
 from rosenblatt.proof.work import Budget
 
-OPTIONS = {
+OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",

@@ -1,9 +1,31 @@
 """Whether a perceptron can learn the data, with the evidence."""
 
+import math
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.proof.search import Separable, overlapping_pair, search
-from rosenblatt.proof.system import System
+from rosenblatt.proof.certificate import Proof
+from rosenblatt.proof.inputs import system_of
+from rosenblatt.proof.search import Inseparable, Separable, identical_rows, overlapping_pair, search
+from rosenblatt.proof.system import EPSILON, System, blocks
 from rosenblatt.proof.work import WORK, Budget, OutOfWork
+
+
+def prove(X: Any, y: Any, *, work: float = WORK) -> Proof:
+    """Prove that a hyperplane separates the classes, or that none does.
+
+    X is dense or sparse, and is taken at its exact float values. Past `work`, counted in rough multiply-adds,
+    the verdict is "undecided".
+
+    >>> prove([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).point
+    [Fraction(1, 2), Fraction(1, 2)]
+    """
+    return prove_system(*system_of(X, y), work)
 
 
 def verdict(X: Matrix, labels: Array, *, fit_intercept: bool = True, work: float = WORK) -> str:
@@ -19,3 +41,63 @@ def verdict(X: Matrix, labels: Array, *, fit_intercept: bool = True, work: float
     except OutOfWork:
         return "undecided"
     return "separable" if isinstance(found, Separable) else "inseparable"
+
+
+def prove_system(system: System, classes: list[Any], work: float = WORK) -> Proof:
+    parts = {}
+    if len(classes) > 2:
+        for k, name in enumerate(classes):
+            two = replace(system, labels=(system.labels == k).astype(np.int32), n_classes=2)
+            parts[name] = prove_system(two, [False, True], work / len(classes))
+    proof = Proof("undecided", classes, system, against_rest=parts)
+    try:
+        found = _decide(system, list(parts.values()), Budget(work))
+    except OutOfWork:
+        return proof
+    return _separable(proof, found) if isinstance(found, Separable) else _inseparable(proof, found)
+
+
+def _decide(system: System, parts: list[Proof], budget: Budget) -> Separable | Inseparable:
+    suspects = [k for k, part in enumerate(parts) if not part.weights]
+    if parts and len(suspects) <= 1:
+        # Each class wins its own rows. One without weights scores 0, and wins what the others refuse.
+        weights = {(k, j): w for k, part in enumerate(parts) for j, w in enumerate(part.weights or []) if w}
+        failing, lead = system.weakest(weights, Fraction(), budget)
+        if lead > 0 and not len(failing):
+            return Separable(weights, lead)
+    return identical_rows(system) or overlapping_pair(system, suspects, budget) or search(system, budget)
+
+
+def _inseparable(proof: Proof, found: Inseparable) -> Proof:
+    witness: dict[int, Fraction] = {}
+    rivals: dict[int, dict[int, Fraction]] = {}
+    for (row, _), share in sorted(found.witness.items()):
+        witness[row] = witness.get(row, 0) + 2 * share
+    for (row, rival), share in found.witness.items():
+        rivals.setdefault(row, {})[rival] = 2 * share / witness[row]
+    return replace(proof, verdict="inseparable", witness=witness, rivals=rivals)
+
+
+def _separable(proof: Proof, found: Separable) -> Proof:
+    system, many = proof.system, proof.system.n_classes > 2
+    lines = [[Fraction()] * (system.X.shape[1] + 1) for _ in range(system.n_classes)]
+    for (k, column), weight in found.weights.items():
+        lines[k][column] = weight
+    squared_margin = found.lead**2 / sum(weight * weight for weight in found.weights.values())
+    margin = float((Decimal(squared_margin.numerator) / squared_margin.denominator).sqrt())
+    # A multiclass update moves two classes' weights.
+    bound = math.floor((1 + many) * _squared_radius(system.X) / squared_margin)
+    return replace(
+        proof, verdict="separable", weights=lines if many else lines[1], margin=margin, bound=bound
+    )
+
+
+def _squared_radius(X: Matrix, scale: float = 1.0) -> Fraction:
+    """Of the longest row, extended with a 1. Rounded up."""
+    scaled = (block * scale for block in blocks(X))
+    with np.errstate(over="ignore"):
+        squares = (block**2 if isinstance(block, np.ndarray) else block.power(2) for block in scaled)
+        largest = max((block @ np.ones(X.shape[1])).max() for block in squares)
+    if math.isinf(largest):
+        return _squared_radius(X, 2.0**-600)
+    return (1 + Fraction(largest) / Fraction(scale) ** 2) * Fraction(1 + EPSILON * (X.shape[1] + 4))

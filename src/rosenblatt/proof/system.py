@@ -101,7 +101,7 @@ class System:
         return np.array(failing, int), min(bounds)
 
     def _leads(self, weights: Weights, step: int, budget: Budget) -> tuple[Array, Array, Array]:
-        """Bounds on how far each row's own class leads its best rival, whatever the rounding. And that rival."""
+        """Sure bounds on how far each row's own class leads its best rival, and that rival."""
         X, labels = self.X[::step] if step > 1 else self.X, self.labels[::step]
         budget.spend((2 + self.n_classes) * (X.size + 20 * len(labels)) + 10 * self.unknowns)
         W = np.zeros((X.shape[1] + 1, self.n_classes))

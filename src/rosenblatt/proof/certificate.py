@@ -1,0 +1,143 @@
+"""A verdict with its evidence, and the file that holds them."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from decimal import MAX_PREC, Context, Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.files import replacing
+from rosenblatt.basics.language import tr
+from rosenblatt.proof import checker
+from rosenblatt.proof.inputs import system_of
+from rosenblatt.proof.system import System
+
+MAX_BYTES = 2**28
+
+
+def number_text(value: Fraction) -> str:
+    """Exactly: as a decimal where there is one, otherwise as a fraction."""
+    top, bottom = Decimal(value.numerator), Decimal(value.denominator)  # str() refuses very long integers.
+    if pow(10, value.denominator.bit_length(), value.denominator):
+        return f"{top}/{bottom}"
+    return f"{Context(prec=MAX_PREC).divide(top, bottom):f}"
+
+
+@dataclass(eq=False)
+class Proof:
+    """What `prove` found. The fields that do not apply to the verdict are None.
+
+    Attributes:
+        verdict: "separable", "inseparable", or "undecided" past the work limit.
+        classes: The labels, sorted. Of two, the second is the positive class.
+        weights: Exact, bias first. With three or more classes, a list for each class.
+        margin: The distance from these weights' boundary to the nearest row, on rows extended with a 1.
+        bound: Novikoff's bound on the number of updates from zero, for that margin.
+        witness: Exact multipliers by row index. If the rows are of two classes, each class's sum to 1, and
+            both weighted means are `point`.
+        rivals: For each of those rows, how its multiplier is shared among rival classes, by position.
+        against_rest: With three or more classes, a proof for each class against all the others.
+    """
+
+    verdict: str
+    classes: list[Any]
+    system: System = field(repr=False)
+    weights: list[Any] | None = field(default=None, repr=False)
+    margin: float | None = None
+    bound: int | None = field(default=None, repr=False)
+    witness: dict[int, Fraction] | None = field(default=None, repr=False)
+    rivals: dict[int, dict[int, Fraction]] = field(default_factory=dict, repr=False)
+    against_rest: dict[Any, "Proof"] = field(default_factory=dict, repr=False)
+
+    @property
+    def point(self) -> list[Fraction] | None:
+        """The point that the witness puts inside the convex hulls of two classes."""
+        labels = self.system.labels
+        if not self.witness or len(classes := {labels[row] for row in self.witness}) != 2:
+            return None
+        point = [Fraction()] * self.system.X.shape[1]
+        for row, multiplier in self.witness.items():
+            if labels[row] == min(classes):
+                for feature, value in zip(*self.system.row(row), strict=True):
+                    point[feature] += multiplier * Fraction(value)
+        return point
+
+    def _claim(self) -> dict[str, Any]:
+        claim: dict[str, Any] = {"verdict": self.verdict}
+        if self.weights is not None:
+            lines = self.weights if self.system.n_classes > 2 else [self.weights]
+            claim["weights"] = [[number_text(Fraction(w)) if w else "0" for w in line] for line in lines]
+        if self.witness is not None:
+            claim["witness"] = [
+                {"row": row, "rival": rival, "multiplier": number_text(Fraction(multiplier) * share)}
+                for row, multiplier in self.witness.items()
+                for rival, share in self.rivals.get(row, {-1: 1}).items()
+            ]
+        return claim
+
+    def certificate(self, **notes: Any) -> dict[str, Any]:
+        """The proof as plain JSON values, tied to the data that was proved."""
+        n, n_features = self.system.X.shape
+        parts = [
+            (k, proof) for k, proof in enumerate(self.against_rest.values()) if proof.verdict != "undecided"
+        ]
+        certificate = {
+            "format": checker.FORMAT,
+            "version": checker.VERSION,
+            "rows": n,
+            "features": n_features,
+            "classes": list(map(str, self.classes)),
+            "data": checker.fingerprint(self.system.row, self.system.labels.tolist(), n_features),
+            **self._claim(),
+            "against_rest": [{"class": k, **proof._claim()} for k, proof in parts],
+            **notes,
+        }
+        return certificate | {"checksum": checker.checksum(certificate)}
+
+    def save(self, path: str | os.PathLike[str], **notes: Any) -> None:
+        if self.verdict == "undecided":
+            raise InputError(tr("There is no certificate, because the question is undecided."))
+        with replacing(path) as file:
+            file.write(json.dumps(self.certificate(**notes), indent=1, ensure_ascii=False).encode() + b"\n")
+
+    def check(self, X: Any, y: Any) -> bool:
+        """Whether the independent checker accepts this proof for this data."""
+        return verify(self.certificate(), X, y)
+
+
+def read_certificate(path: str | os.PathLike[str]) -> dict[str, Any]:
+    with Path(path).open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(
+            tr("{path} is over {limit} MB, too large for a certificate.", path=path, limit=MAX_BYTES >> 20)
+        )
+    try:
+        certificate = json.loads(content)
+        if certificate["format"] != checker.FORMAT:
+            raise ValueError
+        version = certificate["version"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(tr("{path} is not a certificate, or is damaged.", path=path)) from None
+    if version != checker.VERSION:
+        raise InputError(
+            tr(
+                "{path} is a certificate of version {version}. Upgrade rosenblatt to check it.",
+                path=path,
+                version=version,
+            )
+        )
+    return dict(certificate)
+
+
+def fault(certificate: dict[str, Any], system: System) -> str | None:
+    return checker.fault(certificate, system.row, system.labels.tolist(), system.X.shape[1])
+
+
+def verify(certificate: dict[str, Any] | str | os.PathLike[str], X: Any, y: Any) -> bool:
+    """Check a certificate, or the file that `Proof.save` wrote, against arrays."""
+    content = certificate if isinstance(certificate, dict) else read_certificate(certificate)
+    return fault(content, system_of(X, y)[0]) is None
