@@ -198,9 +198,9 @@ def test_the_multiclass_rule_can_succeed_where_one_class_against_the_rest_fails(
 
 
 def test_the_multiclass_rule_can_fail_where_every_pair_is_separable():
-    X = 
+    X = np.array([[10, 0], [-64, 77], [-5, 9], [-34, -94], [-5, -9], [98, 17]])  # Three bars in a pinwheel.
     y = np.array([0, 0, 1, 1, 2, 2])
-    assert all(proved(np.array(X)[y != k], y[y != k]) == "separable" for k in range(3))
+    assert all(proved(X[y != k], y[y != k]) == "separable" for k in range(3))
     assert not feasible(X, y, 3, 1)
     assert proved(X, y) == "inseparable" and prove(X, y).point is None
 
