@@ -1,0 +1,33 @@
+"""The averaged perceptron (Freund and Schapire 1999): predict with the mean of the weights after every row."""
+
+from rosenblatt.basics.arrays import Array
+from rosenblatt.compiled.epochs import SEEN
+from rosenblatt.training.linear import LinearLearner
+from rosenblatt.training.run import Run
+from rosenblatt.training.settings import TunedSettings
+
+
+def usual_epochs(n_rows: int) -> int:
+    """Twenty, but more for a table so small that they make few updates, and fewer for a huge one."""
+    return max(5, min(20, 2_000_000 // n_rows), 2_000 // n_rows)
+
+
+class AveragedLearner(LinearLearner):
+    kind = "averaged"
+    Settings = TunedSettings
+    averaged = True
+
+    def chosen_weights(self) -> Array:
+        return self.weights - self.lag / max(1, self.clock[SEEN])
+
+    def train(self, run: Run) -> None:
+        run.planned_epochs = epochs = self.settings.epochs or usual_epochs(run.n_rows)
+        self.run_epochs(run, epochs)
+        self.stop_reason = "cycling" if run.period else "limit"
+        # Epochs after a clean one only draw the average toward the last weights, which takes no pass.
+        if self.settings.epochs:
+            self.clock[SEEN] += (epochs - len(run.losses)) * run.n_rows
+            run.losses += [0] * (epochs - len(run.losses))
+        elif run.clean:
+            while not self.gets_all_right(run) and self.clock[SEEN] < 2**40:
+                self.clock[SEEN] *= 2

@@ -1,0 +1,81 @@
+"""Each column's centre and spread, judged by its values and not by how they are stored.
+
+A column that is mostly zero is only divided by the size of its other values, so sparse data stays sparse and
+gives the same model as dense. Any other column is standardised.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.compiled import kernels
+from rosenblatt.training.matrices import refuse_not_finite, rows_of, slices, table_for
+
+
+class ColumnScale(NamedTuple):
+    """Train on (x - centre) / spread."""
+
+    centre: Array
+    spread: Array
+    squared_length: float  # The mean, over the scaled rows.
+
+
+class ColumnSums(NamedTuple):
+    n_rows: int = 0
+    sums: Array | None = None  # As `compiled.rows.tally` describes.
+
+    def plus(self, X: Matrix, importance: Array | None = None) -> "ColumnSums":
+        """These sums with more rows added. Rows of no importance are left out."""
+        counted = None if importance is None else importance > 0
+        dense, width = isinstance(X, np.ndarray), X.shape[1]
+        sums = table_for(dense, 4, width)
+        if self.n_rows:
+            sums[:, :width] = self.sums
+        else:  # Summing from a real row keeps the spread exact under a huge offset.
+            first = X[[0 if counted is None else counted.argmax()]]
+            sums[0, :width] = first if dense else first.toarray()
+        for order in slices(X, 4):
+            kernels.tally_columns(rows_of(X), order if counted is None else order[counted[order]], sums)
+        if not np.isfinite(sums).all():
+            refuse_not_finite(X)
+        return ColumnSums(
+            self.n_rows + int(X.shape[0] if counted is None else counted.sum()), sums[:, :width]
+        )
+
+    def scale(self, centring: bool = True) -> ColumnScale:
+        """Without `centring`, which needs a bias to make up for it, all columns count as mostly zero."""
+        assert self.sums is not None
+        used = np.flatnonzero(self.sums[1])
+        origin, count, total, squares = self.sums[:, used]
+        share = count / max(1, self.n_rows)
+        mean = origin + total / count  # This and the variance are of the non-zero values.
+        deviation = np.sqrt(np.maximum(squares / count - (total / count) ** 2, 0))
+        size = np.hypot(mean, deviation)
+        spread = np.hypot(np.sqrt(share) * deviation, np.sqrt(share * (1 - share)) * mean)
+        centred = (share > 0.5) & centring
+        varies = spread > 1e-14 * size
+        # Squares of spreads must stay finite and above zero.
+        spread = np.clip(np.where(centred & varies, spread, size), 1e-150, 1e150)
+
+        # A column not yet seen is taken to be like the other sparse ones.
+        usual = 1.0 if centred.all() or len(used) == self.sums.shape[1] else np.median(spread[~centred])
+        centres, spreads = np.zeros(self.sums.shape[1]), np.full(self.sums.shape[1], usual)
+        centres[used], spreads[used] = np.where(centred, share * mean, 0), spread
+        return ColumnScale(centres, spreads, float(np.where(centred, varies, share).sum()))
+
+
+def column_scale(X: Matrix, importance: Array | None = None, centring: bool = True) -> ColumnScale:
+    """Measure X in one pass. Refuses NaN and infinity."""
+    return ColumnSums().plus(X, importance).scale(centring)
+
+
+def standardised(X: Matrix, centre: Array, spread: Array, dtype: Any) -> Matrix:
+    """A scaled copy, for models that cannot fold the scaling into weights. Sparse stays sparse."""
+    if isinstance(X, np.ndarray):
+        return ((X - centre) / spread).astype(dtype, copy=False)
+    from scipy.sparse import csr_array
+
+    shifted = csr_array(X) - csr_array(np.ones((X.shape[0], 1))) @ csr_array(centre[None])
+    shifted.data /= spread[shifted.indices]
+    return shifted.astype(dtype, copy=False)

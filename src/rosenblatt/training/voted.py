@@ -1,0 +1,149 @@
+"""The voted perceptron (Freund and Schapire 1999): all the weights vote, each by how long it lasted.
+
+Only the updates are kept, and once each the rows that caused them.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.compiled import kernels
+from rosenblatt.compiled.epochs import SEEN
+from rosenblatt.training import scoring
+from rosenblatt.training.averaged import AveragedLearner
+from rosenblatt.training.matrices import SLICE_WORK, refuse_not_finite
+from rosenblatt.training.run import Run
+from rosenblatt.training.scaling import standardised
+
+ROW, LABEL, RIVAL, TIME = range(4)
+BLOCK_ROWS = 128
+
+
+class VotedLearner(AveragedLearner):
+    kind = "voted"
+    averaged = False
+    logged = True
+
+    def __init__(self, settings: Any, n_features: int, n_classes: int) -> None:
+        super().__init__(settings, n_features, n_classes)
+        self.first = self.weights.copy("K")
+        self.stored: Matrix = np.empty((0, n_features))  # Scaled as they were when they were learned.
+        self.updates, self.steps = np.empty((0, 4), np.int64), np.empty(0)
+
+    def tables(self) -> list[str]:
+        return [*super().tables(), "first"]
+
+    def train_chunk(self, run: Run) -> None:
+        self.run_epochs(run, 1)
+
+    def run_epochs(self, run: Run, epochs: int) -> None:
+        log = []
+        while len(run.losses) < epochs and not run.clean:
+            seen, positions = self.clock[SEEN], run.logged_epoch()
+            rows = run.examples.order[positions]
+            log.append(
+                np.column_stack([rows, run.labels[rows], run.examples.rivals[positions], seen + positions])
+            )
+        updates = np.concatenate(log)
+        steps = np.ones(len(updates)) if run.importance is None else run.importance[updates[:, ROW]]
+        rows, places = np.unique(updates[:, ROW], return_inverse=True)
+        updates[:, ROW] = self.stored.shape[0] + places
+        parts = [self.stored, self._scaled(run.X[rows])]
+        dense = all(isinstance(part, np.ndarray) for part in parts)
+        self.stored = np.vstack(parts) if dense else sparse.vstack([*map(sparse.csr_array, parts)], "csr")
+        self.updates, self.steps = (
+            np.concatenate([self.updates, updates]),
+            np.concatenate([self.steps, steps]),
+        )
+
+    def _scaled(self, X: Matrix) -> Matrix:
+        centre, gain = self.scaling.centre, self.scaling.gain
+        return standardised(X, centre, gain**-0.5, np.float64) if len(gain) else X.astype(np.float64)
+
+    def _votes(self, X: Matrix) -> Array:
+        """Each class's share of the votes, a column per row of X."""
+        start = np.empty((X.shape[0], len(self.first)))
+        scoring.classify(X, self.first, self.tie, start)
+        start = np.hstack([-start, start]) if len(self.first) == 1 else start
+        counts = np.diff(self.updates[:, TIME], prepend=0, append=self.clock[SEEN])
+        # The start weights vote too, as if after an update of size zero.
+        updates = np.vstack([np.zeros(4, np.int64), self.updates])
+        updates[:, TIME], steps = counts, np.append(0.0, self.steps)
+        at_once = SLICE_WORK // (BLOCK_ROWS * start.shape[1]) + 1
+        shares = []
+        for row in range(0, X.shape[0], BLOCK_ROWS):
+            products = self._products(X[row : row + BLOCK_ROWS])
+            scores = start[row : row + BLOCK_ROWS].T.copy()
+            votes, top = np.zeros_like(scores), np.empty((2, scores.shape[1]))
+            for u in range(0, len(updates), at_once):
+                kernels.vote(
+                    products, updates[u : u + at_once], steps[u : u + at_once], self.tie, scores, votes, top
+                )
+            if not np.isfinite(scores).all():
+                refuse_not_finite(X)
+            shares.append(votes / max(1, self.clock[SEEN]))
+        return np.hstack(shares)
+
+    def _products(self, block: Matrix) -> Array:
+        if self.stored.shape[0] == 0:
+            return np.zeros((1, block.shape[0]))
+        products = self.stored @ self._scaled(block).T
+        products = products if isinstance(products, np.ndarray) else products.toarray()
+        products += self.scaling.bias_input
+        return np.ascontiguousarray(products)
+
+    def scores(self, X: Matrix) -> Array:
+        votes = self._votes(X)
+        return votes.T if len(votes) > 2 else (votes[1] - votes[0])[:, None]
+
+    def predict(self, X: Matrix) -> Array:
+        votes = self._votes(X)[: self.n_classes]
+        return len(votes) - 1 - votes[::-1].argmax(axis=0) if self.tie > 0 else votes.argmax(axis=0)
+
+    def gets_all_right(self, run: Run) -> bool:
+        for row in range(0, run.n_rows, BLOCK_ROWS):
+            part = slice(row, row + BLOCK_ROWS)
+            wrong = self.predict(run.X[part]) != run.labels[part]
+            if (wrong if run.importance is None else run.importance[part][wrong]).any():
+                return False
+        return True
+
+    def linear_weights(self) -> None:
+        return None
+
+    def add_classes(self, kept: Array, n_classes: int) -> None:
+        # A lone class had a rival that was no class. It becomes the second class, or else nobody (-1).
+        moved = [*kept, *[1 - kept[0] if n_classes == 2 else -1] * (self.n_classes == 1), -1]
+        self.updates[:, LABEL:TIME] = np.array(moved)[self.updates[:, LABEL:TIME]]
+        super().add_classes(kept, n_classes)
+
+    def state(self) -> dict[str, Array]:
+        state = {**super().state(), "updates": self.updates, "steps": self.steps}
+        if isinstance(self.stored, np.ndarray):
+            return {**state, "stored": self.stored}
+        return {
+            **state,
+            "stored": self.stored.data,
+            "columns": self.stored.indices,
+            "starts": self.stored.indptr,
+        }
+
+    def restore(self, state: dict[str, Array]) -> None:
+        super().restore(state)
+        self.updates, self.stored = state["updates"].astype(np.int64), state["stored"].astype(float)
+        self.steps = state["steps"] * (state["unit"][0] / self.settings.eta)
+        if "starts" in state:
+            shape = (len(state["starts"]) - 1, self.n_features)
+            self.stored = sparse.csr_array((self.stored, state["columns"], state["starts"]), shape)
+            self.stored.check_format()
+        classes = max(2, self.n_classes)
+        if (
+            self.stored.shape[1:] != (self.n_features,)
+            or (*self.steps.shape, 4) != self.updates.shape
+            or self.steps.ndim != 1
+            or (self.updates < [0, 0, -1, 0]).any()
+            or (self.updates[:, :TIME] >= [self.stored.shape[0], classes, classes]).any()
+        ):
+            raise ValueError("the updates do not fit the stored rows")
