@@ -1,0 +1,33 @@
+"""The parts of training a network that NumPy would do in many passes over memory, done in one."""
+
+from typing import Any
+
+from numba.extending import register_jitable
+
+from rosenblatt.basics.arrays import Array
+from rosenblatt.compiled import kernels, optimisers, rows  # noqa: F401 (kernels teaches Numba to prefetch)
+from rosenblatt.compiled.jit import kernel
+
+_step = register_jitable(error_model="numpy", forceinline=True)(optimisers.step)
+
+
+@kernel
+def descend(
+    weights: Array, slopes: Array, velocities: Array, squares: Array, numbers: Any, adam: bool
+) -> None:
+    real = weights.dtype.type  # Or float32 would be worked as float64.
+    same = real(numbers[0]), real(numbers[1]), real(numbers[2]), real(numbers[3]), real(numbers[4])
+    for i in range(len(weights)):
+        weights[i], velocity, squares[i] = _step(weights[i], slopes[i], velocities[i], squares[i], same, adam)
+        # An idle weight's velocity would fade into subnormal numbers, on which processors are very slow.
+        velocities[i] = velocity if abs(velocity) > real(1e-15) else real(0)
+
+
+@kernel
+def gather(X: Array, chosen: Array, centre: Array, gain: Array, scaled: Array) -> None:
+    width = X.shape[1]
+    for position, i in enumerate(chosen):
+        coming = chosen[min(position + 2, len(chosen) - 1)] * width
+        rows.prefetch(X, coming, coming + min(width, 1024))
+        for j in range(width):
+            scaled[position, j] = (X[i, j] - centre[j]) * gain[j]
