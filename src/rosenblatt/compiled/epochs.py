@@ -13,6 +13,7 @@ SEEN, IN_BATCH, POSITION, UPDATES, EPOCHS, PERIOD = range(6)
 IN_ORDER = -1
 MEMORY = 64  # Epochs whose weights are remembered, to notice a cycle as it closes.
 GAUGED_ROWS = 1024
+MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407  # Of Knuth's MMIX generator.
 
 
 class Schedule(NamedTuple):
@@ -89,13 +90,12 @@ def close_batch(examples: Examples, state: State, scaling: Scaling, start: int, 
 
 
 def shuffle(order: Array, seed: int, seen: int) -> None:
-    """Fisher-Yates on Knuth's MMIX generator, cut to 63 bits so that Python and machine integers agree."""
-    mask, multiplier, increment = 2**63 - 1, 6364136223846793005, 1442695040888963407
-    random = seed
+    """Fisher-Yates, on a generator cut to 63 bits so that Python and machine integers agree."""
+    mask, random = 2**63 - 1, seed
     for salt in (0, seen, 0):
-        random = ((random ^ (random >> 31) ^ salt) * multiplier + increment) & mask
+        random = ((random ^ (random >> 31) ^ salt) * MULTIPLIER + INCREMENT) & mask
     for last in range(len(order)):
-        random = (random * multiplier + increment) & mask
+        random = (random * MULTIPLIER + INCREMENT) & mask
         pick = ((random >> 32) * (last + 1)) >> 31
         order[last] = order[pick]
         order[pick] = last
@@ -117,16 +117,14 @@ def period(weights: Array, memory: Array, epoch: int) -> int:
     return 0
 
 
-def fingerprint(weights: Array) -> int:
-    """A 63-bit hash of float weights."""
-    mask, multiplier = 2**63 - 1, 6364136223846793005
-    total = 0
+def fingerprint(weights: Array) -> np.int64:
+    """A 64-bit hash of float weights. Compiled only: it relies on integers wrapping round."""
+    multiplier, half = np.uint64(MULTIPLIER), np.uint64(32)
+    total = np.uint64(0)
     for k in range(len(weights)):
         for j in range(weights.shape[1]):
-            bits = (
-                int(np.float64(weights[k, j]).view(np.int64)) + (j * len(weights) + k) * multiplier
-            ) & mask
-            bits = ((bits ^ (bits >> 32)) * multiplier) & mask
-            bits = ((bits ^ (bits >> 29)) * multiplier) & mask
-            total += bits ^ (bits >> 32)
-    return total & mask
+            bits = np.float64(weights[k, j]).view(np.uint64) + np.uint64(j * len(weights) + k) * multiplier
+            bits = (bits ^ (bits >> half)) * multiplier
+            bits = (bits ^ (bits >> half)) * multiplier
+            total += bits ^ (bits >> half)
+    return np.int64(total)
