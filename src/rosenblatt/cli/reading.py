@@ -1,8 +1,9 @@
 """The options that say how to read a file. They reach a command as one argument, `reading`."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -38,13 +39,15 @@ _FORMAT = [
     click.option("--encoding", help="Such as utf-8 or gbk."),
     click.option("--sheet", help="A spreadsheet's sheet, by name or number. Default: the first."),
 ]
-_CONTENT = [
+_LABEL = [
     click.option(
         "--target", metavar="COLUMN", help="The label, by name or number from 1. Default: the last."
     ),
     click.option(
         "--classes", nargs=2, multiple=True, callback=_flattened, metavar="A B", help="Keep these only."
     ),
+]
+_CONTENT = [
     _columns("--drop", "Leave a column out."),
     _columns("--keep", "Use a column that would be left out."),
     _columns("--categorical", "Take a column's numbers as categories."),
@@ -71,6 +74,21 @@ def format_options(function: Command) -> Command:
     return _with(_FORMAT, function)
 
 
+def label_options(function: Command) -> Command:
+    """The same, and which labels to score."""
+    return _with(_LABEL + _FORMAT, function)
+
+
 def reading_options(function: Command) -> Command:
     """How the file is written, and what to learn from."""
-    return _with(_CONTENT + _FORMAT, function)
+    return _with(_LABEL + _CONTENT + _FORMAT, function)
+
+
+def with_more_classes(files: tuple[str, ...], reading: Reading) -> tuple[tuple[str, ...], Reading]:
+    """An option takes a fixed number of values, so in `FILE --classes A B C`, C arrives among the files."""
+    if not reading.classes:
+        return files, reading
+    more = [name for name in files[1:] if name != "-" and not Path(name).exists()]
+    return tuple(name for name in files if name not in more), replace(
+        reading, classes=(*reading.classes, *more)
+    )

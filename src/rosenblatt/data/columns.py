@@ -33,7 +33,7 @@ class Column:
 class Columns:
     names: list[str]  # Of every column of the training file.
     has_header: bool
-    target: int | None
+    target: int
     used: list[Column]  # In the order of their features.
     indices: tuple[int, int] | None = None  # For LIBSVM, the range of indices that are features.
 

@@ -64,12 +64,13 @@ def examples_of(table: Table, reading: Reading) -> Examples:
     target = target_column(table, reading)
     if not reading.classes:
         check_target(table, target)
-    check_wanted(reading.classes, table.levels(target).spellings)
+    _, names, codes = table.levels(target)
+    check_wanted(reading.classes, names)
     # Columns are judged before rows are chosen, which would leave gaps in a row counter.
     columns, dropped = choose_columns(table, reading)
-    kept, unlabelled = labelled_rows(table, target, reading.classes)
+    kept, unlabelled = labelled_rows(names, codes, reading.classes)
     if not kept.any():
-        raise InputError(tr("No row has a label in {name}.", name=table.names[target]))
+        raise InputError(tr("No row has a label."))
     report_unlabelled(unlabelled)
     table = table if kept.all() else table.take(kept)
     if reading.drop_duplicates:
@@ -88,7 +89,7 @@ def report_unlabelled(count: int) -> None:
 
 
 def _without_duplicates(table: Table, columns: Columns) -> Table:
-    parts = [table.levels(columns.target or 0).codes]
+    parts = [table.levels(columns.target).codes]
     for column in columns.used:
         numbers = table.numbers[:, column.position]
         parts.append(

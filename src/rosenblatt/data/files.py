@@ -6,7 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from typing import Any, Self, TypeVar
+from zlib import crc32
 
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
@@ -19,6 +21,7 @@ from rosenblatt.data.source import Source
 from rosenblatt.data.table import Table, find_column, joined, listed
 
 Result = TypeVar("Result")
+_QUIET_BYTES = 2**25
 _AHEAD = 3  # Blocks in hand at a time, which bounds the memory.
 
 
@@ -47,30 +50,60 @@ class Files:
             source.close()
 
     def is_longer(self, size: int) -> bool:
-        """Whether any file holds more than its share of `size` bytes of text."""
-        return any(source.is_longer(size // len(self.paths)) for _, source, _ in self._sources())
+        return any(
+            total > size for total in accumulate(source.length(size) for _, source, _ in self._sources())
+        )
 
     def read_once(self) -> None:
         """Promise that the next reading is the last, so that a pipe need not be kept on disk."""
         for source, _ in self._held.values():
             if source.pipe:
-                source.pipe.keep = False
+                source.pipe.room = 0
+
+    @property
+    def is_piped(self) -> bool:
+        return any(source.pipe for source, _ in self._held.values())
+
+    @property
+    def can_read_again(self) -> bool:
+        return all(
+            source.pipe.room and source.pipe.complete for source, _ in self._held.values() if source.pipe
+        )
+
+    def fingerprint(self) -> int:
+        """Differs for input that starts differently or has another size."""
+        return crc32(
+            b"".join(b"%d %d," % (crc32(source.head), source.size) for _, source, _ in self._sources())
+        )
+
+    def report(self, progress: Callable[[float], None] | None) -> None:
+        if progress and self.bytes_read > _QUIET_BYTES:
+            progress(self.fraction_read)
+
+    def tables(self) -> Iterator[Table]:
+        return self.map(lambda table: table)
 
     def whole(self) -> Table:
-        return joined(list(self.map(lambda table: table)))
+        return joined(list(self.tables()))
 
     def map(self, function: Callable[[Table], Result]) -> Iterator[Result]:
         """What `function` gives for each block of rows, in order. It runs on other threads."""
-        pending: deque[Future[Result]] = deque()
+
+        def work(parse: Callable[[], Table]) -> list[Result]:
+            table = parse()
+            return [function(table)] if len(table) else []
+
+        pending: deque[Future[list[Result]]] = deque()
         with ThreadPoolExecutor(2) as pool:
             for parse in self._parsers():
-                pending.append(pool.submit(lambda parse: function(parse()), parse))
+                pending.append(pool.submit(work, parse))
                 if len(pending) > _AHEAD:
-                    yield pending.popleft().result()
+                    yield from pending.popleft().result()
             while pending:
-                yield pending.popleft().result()
+                yield from pending.popleft().result()
 
     def _parsers(self) -> Iterator[Callable[[], Table]]:
+        self.bytes_read = 0
         for index, source, layout in self._sources():
             order = self._column_order(source, layout)
             for data, line in delimited.blocks(

@@ -34,9 +34,13 @@ def sorted_classes(names: Iterable[str]) -> list[str]:
     for name in names:
         first.setdefault(category_key(name), name)
     unique = list(first.values())
-    if len(unique) > MAX_CLASSES:
-        raise InputError(tr("There are more than {limit:,} classes.", limit=MAX_CLASSES))
+    check_count(len(unique))
     return [unique[index] for index in np.argsort(class_values(unique))]
+
+
+def check_count(classes: int) -> None:
+    if classes > MAX_CLASSES:
+        raise InputError(tr("There are more than {limit:,} classes.", limit=MAX_CLASSES))
 
 
 def positions(names: Sequence[str], classes: Sequence[str]) -> Array:
@@ -45,9 +49,9 @@ def positions(names: Sequence[str], classes: Sequence[str]) -> Array:
     return np.array([found.get(category_key(name), -1) for name in names], np.int32)
 
 
-def labelled_rows(table: Table, target: int, wanted: Sequence[str]) -> tuple[Array, int]:
+def labelled_rows(names: Sequence[str], codes: Array, wanted: Sequence[str]) -> tuple[Array, int]:
     """A mask of the rows that have a label, and one that is wanted. Also the number that have none."""
-    keys, _, codes = table.levels(target)
+    keys = list(map(category_key, names))
     chosen = set(map(category_key, wanted) if wanted else keys) - {""}
     unlabelled = int(np.count_nonzero(codes == keys.index(""))) if "" in keys else 0
     return np.array([key in chosen for key in keys], bool)[codes], unlabelled
@@ -78,7 +82,9 @@ def check_target(table: Table, target: int) -> None:
     others = {
         column: sample.levels(column) for column in range(min(len(table.names), 2000)) if column != target
     }
-    fitting = [column for column, found in others.items() if len(found.keys) > 1 and _are_classes(found)]
+    fitting = [
+        column for column, found in others.items() if 1 < len(found.keys) <= 50 and _are_classes(found)
+    ]
     fitting.sort(key=lambda column: len(others[column].keys))
     advice = tr("A perceptron predicts classes, so turn the values into classes first.")
     if fitting:

@@ -4,13 +4,14 @@ import codecs
 import gzip
 import io
 import re
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from typing import Any
 
 import chardet
@@ -26,10 +27,12 @@ _OTHER_TEXT = re.compile(rb'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|(%.*\s+
 
 
 class _Rewindable(io.RawIOBase):
-    """A pipe whose bytes are kept in a temporary file, for as long as `keep` is set."""
+    """A pipe whose bytes are kept in a temporary file, for as long as there is `room`."""
 
     def __init__(self, pipe: Any, kept: Any) -> None:
-        self.pipe, self.kept, self.keep = pipe, kept, True
+        self.pipe, self.kept = pipe, kept
+        self.room = shutil.disk_usage(gettempdir()).free // 2
+        self.complete = True
 
     def readable(self) -> bool:
         return True
@@ -43,8 +46,9 @@ class _Rewindable(io.RawIOBase):
         size = self.kept.readinto(buffer)
         if not size:
             size = self.pipe.readinto1(buffer)
-            if self.keep:
-                self.kept.write(buffer[:size])
+            self.complete &= size <= self.room
+            if self.complete:
+                self.room -= self.kept.write(buffer[:size])
         return size
 
 
@@ -64,13 +68,14 @@ class Source:
     def close(self) -> None:
         self._opened.close()
 
-    def is_longer(self, size: int) -> bool:
-        if isinstance(self._file, io.BufferedReader) and not self.pipe:
-            return self._file.seek(0, io.SEEK_END) > size
-        return sum(map(len, self._chunks(HEAD, count=size // HEAD + 1))) > size
+    def length(self, enough: int) -> int:
+        """The bytes of text, counted no further than a little past `enough`."""
+        if self._file is self._stored and not self.pipe:
+            return self.size
+        return sum(map(len, self._chunks(HEAD, count=enough // HEAD + 1)))
 
     def fraction_read(self) -> float:
-        return self._stored.tell() / self._size if self._size else 0.0
+        return self._stored.tell() / self.size if self.size else 0.0
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """The text from its start, cut anywhere."""
@@ -82,7 +87,7 @@ class Source:
         if path == "-" or not file.seekable():
             self.pipe = _Rewindable(file, hold(TemporaryFile()))  # noqa: SIM115
             file = io.BufferedReader(self.pipe, HEAD)
-        self._stored, self._size = file, 0 if self.pipe else Path(path).stat().st_size
+        self._stored, self.size = file, 0 if self.pipe else Path(path).stat().st_size
         if _start(file, 2) == b"\x1f\x8b":
             file = gzip.GzipFile(fileobj=file, mode="rb")
         magic = _start(file, 6)
@@ -96,7 +101,7 @@ class Source:
         else:
             spreadsheet_to_csv(io.BytesIO(file.read()), self.reading.sheet, self.name, converted)
         self.reading = replace(self.reading, separator=",", quotes=True, encoding="utf-8")
-        self._stored, self._size = hold(converted.open("rb")), converted.stat().st_size
+        self._stored, self.size = hold(converted.open("rb")), converted.stat().st_size
         return self._stored
 
     def _choose_encoding(self) -> None:
@@ -115,6 +120,8 @@ class Source:
         self._as_stored = self.encoding == "utf-8" and b"\n" in head and not head.startswith(codecs.BOM_UTF8)
 
     def _chunks(self, size: int, count: int) -> Iterator[bytes]:
+        if self.pipe and not self.pipe.complete:
+            raise InputError(tr("{source} is too long to keep on disk. Save it as a file.", source=self.name))
         self._file.seek(0)
         encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)

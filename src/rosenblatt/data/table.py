@@ -35,6 +35,10 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def size(self) -> int:
+        return int(self.numbers.size + (0 if self.indexed is None else self.indexed.nnz))
+
     def take(self, rows: Array) -> "Table":
         """The rows given by positions or by a mask, without the words that only other rows use."""
         codes = self.codes[rows]

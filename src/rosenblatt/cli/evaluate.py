@@ -1,0 +1,25 @@
+import click
+
+from rosenblatt.basics.language import tr
+from rosenblatt.cli.command import command, json_option
+from rosenblatt.cli.reading import label_options, with_more_classes
+from rosenblatt.data.model_file import read_model
+from rosenblatt.data.options import Reading
+from rosenblatt.jobs.evaluate import evaluate as run_evaluation
+from rosenblatt.views import terminal
+from rosenblatt.views.scores import score_json, score_view
+
+
+@command
+@click.argument("model")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@json_option
+@label_options
+def evaluate(model: str, files: tuple[str, ...], as_json: bool, reading: Reading) -> None:
+    """Score a saved model on labelled rows. The file - is standard input."""
+    with terminal.progress_bar(tr("Predicting")) as progress:
+        score = run_evaluation(read_model(model), *with_more_classes(files, reading), progress)
+    if as_json:
+        terminal.show_json(score_json(score))
+    else:
+        terminal.show(score_view(score))

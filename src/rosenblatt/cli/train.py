@@ -1,0 +1,68 @@
+from typing import Any
+
+import click
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.files import check_output
+from rosenblatt.basics.language import tr
+from rosenblatt.cli.command import command, json_option
+from rosenblatt.cli.reading import reading_options, with_more_classes
+from rosenblatt.cli.settings import settings_for, settings_options
+from rosenblatt.data.model_file import read_model, write_model
+from rosenblatt.data.options import Reading
+from rosenblatt.jobs.request import Request
+from rosenblatt.jobs.train import train as run_training
+from rosenblatt.training.models import MODELS
+from rosenblatt.views import terminal
+from rosenblatt.views.training import training_json, training_view
+
+
+@command
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--model", type=click.Choice(list(MODELS)), help="Default: averaged.")
+@click.option("--out", metavar="MODEL", help="Save the model, trained on all rows.")
+@click.option("--test", metavar="FILE", help="Test on this file, and hold no rows out.")
+@click.option(
+    "--test-size", type=click.FloatRange(0, 1, max_open=True), help="The share held out. Default: 0.2."
+)
+@click.option("--cv", type=click.IntRange(2, 1000), metavar="K", help="Cross-validate in K folds.")
+@click.option("--resume", metavar="MODEL", help="Go on training a saved model or a checkpoint.")
+@click.option("--checkpoint", metavar="MODEL", help="Stream, and save the run here every few seconds.")
+@click.option("--stream/--no-stream", default=None, help="Train in bounded memory. Default: past 100 MB.")
+@json_option
+@reading_options
+@settings_options
+def train(
+    files: tuple[str, ...],
+    model: str | None,
+    out: str | None,
+    test: str | None,
+    test_size: float | None,
+    cv: int | None,
+    resume: str | None,
+    checkpoint: str | None,
+    stream: bool | None,
+    as_json: bool,
+    reading: Reading,
+    settings: dict[str, Any],
+) -> None:
+    """Train a model on tables or LIBSVM files, and test it. The file - is standard input."""
+    files, reading = with_more_classes(files, reading)
+    for output in (out, checkpoint):
+        check_output(output, *files, test)
+    start = read_model(resume) if resume else None
+    kind = start.learner.kind if start else model or "averaged"
+    if model not in (None, kind):
+        raise InputError(tr("{path} holds a model of another kind: {kind}.", path=resume, kind=kind))
+    chosen = settings_for(kind, settings, start and start.learner.settings)
+    request = Request(files, reading, kind, chosen, test, test_size, cv, start, checkpoint, stream)
+    with terminal.progress_bar(tr("Training")) as progress:
+        outcome = run_training(request, progress)
+    if out:
+        write_model(outcome.model, out)
+    if as_json:
+        terminal.show_json(training_json(outcome))
+    else:
+        terminal.show(training_view(request, outcome))
+        if out:
+            terminal.notice(tr("Saved the model as {path}.", path=out))

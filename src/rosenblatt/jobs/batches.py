@@ -1,0 +1,74 @@
+"""Labelled rows as a model takes them, and a model's training on them."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
+from rosenblatt.data.columns import Columns
+from rosenblatt.data.labels import check_wanted, labelled_rows, positions, sorted_classes
+from rosenblatt.data.model_file import Model
+from rosenblatt.data.table import Table, find_column, listed
+from rosenblatt.training.importance import row_importance
+
+
+class Batch(NamedTuple):
+    X: Matrix
+    names: list[str]  # The labels that occur...
+    codes: Array  # ...and each row's position among them.
+    unlabelled: int  # Rows left out for having no label.
+    unseen: dict[str, int]  # For each column, the rows with a value that the model does not know.
+
+
+def batch_of(table: Table, columns: Columns, target: int, wanted: Sequence[str] = ()) -> Batch:
+    _, names, codes = table.levels(target)
+    kept, unlabelled = labelled_rows(names, codes, wanted)
+    if not kept.all():
+        table = table.take(kept)
+        _, names, codes = table.levels(target)
+    unseen: dict[str, int] = {}
+    return Batch(columns.features(table, unseen), names, codes, unlabelled, unseen)
+
+
+def label_column(table: Table, columns: Columns, given: str | None) -> int:
+    """Where a model's label is in a later file."""
+    places = columns.locate(table)
+    if given:
+        return find_column(table.names, given)
+    if columns.target in places:
+        return places[columns.target]
+    spare = set(range(len(table.names))) - set(places.values())
+    if len(spare) == 1 and columns.names[columns.target] == "":
+        return spare.pop()
+    raise InputError(tr("The file has no label column. If it has another name, give it with --target."))
+
+
+def report_unseen(unseen: Mapping[str, int]) -> None:
+    if counts := [f"{name} ({count:,})" for name, count in unseen.items() if count]:
+        log.info(
+            tr("Values not met in training were ignored. Rows with one: {counts}", counts=listed(counts))
+        )
+
+
+def add_classes(model: Model, names: Sequence[str]) -> None:
+    classes = sorted_classes([*model.classes, *names])
+    if len(classes) > len(model.classes):
+        model.learner.add_classes(positions(model.classes, classes), len(classes))
+        model.classes, model.class_values = classes, None
+
+
+def importance(model: Model, labels: Array) -> Array | None:
+    weights = getattr(model.learner.settings, "class_weight", None)
+    if isinstance(weights, Mapping):
+        weights = dict(
+            zip(positions(list(map(str, weights)), model.classes).tolist(), weights.values(), strict=True)
+        )
+    return row_importance(labels, range(len(model.classes)), weights)
+
+
+def check_class_weights(model: Model) -> None:
+    weights = getattr(model.learner.settings, "class_weight", None)
+    if isinstance(weights, Mapping):
+        check_wanted(list(map(str, weights)), model.classes)

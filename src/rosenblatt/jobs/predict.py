@@ -1,0 +1,68 @@
+"""Applying a model to files of any size."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.data.columns import Column, Columns
+from rosenblatt.data.files import Files
+from rosenblatt.data.model_file import Model
+from rosenblatt.data.options import Reading
+from rosenblatt.data.table import Table, find_column
+from rosenblatt.jobs.batches import report_unseen
+from rosenblatt.training.learner import Progress
+
+
+class Predictions(NamedTuple):
+    classes: Array
+    scores: Array | None
+    carried: dict[str, tuple[list[str], Array]]  # Columns of the input, as `Table.cells` gives them.
+
+
+@contextmanager
+def files_for(model: Model, paths: Sequence[str], reading: Reading) -> Iterator[tuple[Files, Columns]]:
+    """Open files that a model will read once."""
+    columns = columns_of(model)
+    with Files(paths, reading, columns.names) as files:
+        files.read_once()
+        yield files, columns
+
+
+def columns_of(model: Model) -> Columns:
+    """A model that Python trained on an array takes columns of numbers, then a label with no name."""
+    if model.columns:
+        return model.columns
+    width = model.learner.n_features
+    names = model.feature_names or [f"column {number + 1}" for number in range(width)]
+    used = [Column(position, "number") for position in range(width)]
+    return Columns([*names, ""], model.feature_names is not None, width, used)
+
+
+def predict(
+    model: Model,
+    paths: Sequence[str],
+    reading: Reading,
+    carry: Sequence[str],
+    scores: bool,
+    progress: Progress | None,
+) -> Iterator[Predictions]:
+    """The predictions for each block of rows."""
+    unseen: Counter[str] = Counter()
+    with files_for(model, paths, reading) as (files, columns):
+        files.verbatim = [find_column(files.layout.names, name) for name in carry]
+
+        def encoded(table: Table) -> tuple[Matrix, dict[str, int], dict[str, tuple[list[str], Array]]]:
+            new: dict[str, int] = {}
+            return (
+                columns.features(table, new),
+                new,
+                {table.names[at]: table.cells(at) for at in files.verbatim},
+            )
+
+        for X, new, carried in files.map(encoded):
+            unseen.update(new)
+            yield Predictions(model.learner.predict(X), model.learner.scores(X) if scores else None, carried)
+            files.report(progress)
+    report_unseen(unseen)

@@ -1,0 +1,75 @@
+"""What training is asked to do, and what comes of it."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.data.columns import Columns
+from rosenblatt.data.model_file import Model
+from rosenblatt.data.options import Reading
+from rosenblatt.jobs.evaluate import Score
+from rosenblatt.training.models import learner_class
+
+MAX_WEIGHTS = 2**27  # Features times classes.
+
+
+@dataclass(frozen=True)
+class Request:
+    paths: Sequence[str]
+    reading: Reading
+    kind: str
+    settings: Any
+    test: str | None = None
+    test_size: float | None = None
+    folds: int | None = None
+    resume: Model | None = None
+    checkpoint: str | None = None
+    stream: bool | None = None
+
+    def new_model(self, columns: Columns, classes: list[str]) -> Model:
+        if columns.width * (len(classes) if len(classes) > 2 else 1) > MAX_WEIGHTS:
+            raise InputError(
+                tr(
+                    "{features:,} features and {classes:,} classes need more than {limit:,} weights.",
+                    features=columns.width,
+                    classes=len(classes),
+                    limit=MAX_WEIGHTS,
+                )
+            )
+        return Model(learner_class(self.kind)(self.settings, columns.width, len(classes)), classes, columns)
+
+    def resumed_model(self) -> Model:
+        """A copy of the model to resume, with this request's settings."""
+        assert self.resume
+        old = self.resume.learner
+        settings = replace(self.settings, init=None) if hasattr(self.settings, "init") else self.settings
+        learner = type(old)(settings, old.n_features, old.n_classes)
+        learner.restore(deepcopy(old.state()))
+        learner.losses = old.losses.copy()
+        return replace(self.resume, learner=learner, checkpoint={})
+
+
+class Streamed(NamedTuple):
+    passes: int
+    progressive_accuracy: float | None  # On rows of the first pass, each before it was learned.
+    megabytes: float
+    seconds: float
+
+
+@dataclass
+class Outcome:
+    model: Model
+    columns: Columns
+    counts: list[int]  # Rows of each class.
+    X: Matrix  # The training rows, or a stream's last chunk...
+    labels: Array  # ...and their classes.
+    dropped: dict[str, str] = field(default_factory=dict)
+    train_accuracy: float = 0.0
+    header_line: int | None = None
+    test: Score | None = None
+    fold_accuracies: list[float] = field(default_factory=list)
+    streamed: Streamed | None = None

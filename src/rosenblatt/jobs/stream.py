@@ -1,0 +1,162 @@
+"""Training in bounded memory, on input of any length.
+
+Rows are learned as they are read. If they turn out not to be evenly mixed, as in a file sorted by class, that
+model is given up: the rows go to a spool on disk and come back mixed. Later passes read the spool too.
+"""
+
+import time
+from contextlib import ExitStack, closing
+from itertools import islice
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
+from rosenblatt.data.examples import report_unlabelled
+from rosenblatt.data.files import Files
+from rosenblatt.data.labels import check_target, check_wanted, positions, sorted_classes
+from rosenblatt.data.model_file import Model
+from rosenblatt.data.roles import choose_columns, target_column
+from rosenblatt.data.table import Table, joined
+from rosenblatt.jobs import batches
+from rosenblatt.jobs.checkpoint import Checkpoints, other_input
+from rosenblatt.jobs.predict import columns_of
+from rosenblatt.jobs.request import Outcome, Request, Streamed
+from rosenblatt.jobs.spool import Spool
+from rosenblatt.jobs.tally import Tally
+from rosenblatt.training.learner import Progress
+
+SAMPLE_CELLS = 2_000_000
+TESTED_ROWS = 1000  # Of each chunk, for the progressive accuracy.
+
+
+def usual_passes(rows: int, features: int) -> int:
+    """Enough to visit a million rows, and more where there are many weights to learn."""
+    return min(20, -(-(1_000_000 + 10 * features) // rows))
+
+
+def train_stream(request: Request, files: Files, continuing: bool, progress: Progress) -> Outcome:
+    """With `continuing`, the run goes on from a finished model and keeps its columns."""
+    with ExitStack() as opened:
+        return _Run(request, files, continuing, progress, opened).outcome()
+
+
+class _Run:
+    def __init__(
+        self, request: Request, files: Files, continuing: bool, progress: Progress, opened: ExitStack
+    ) -> None:
+        self.request, self.files, self.continuing, self.progress = request, files, continuing, progress
+        self.opened = opened
+        self.started = time.perf_counter()
+        self.checkpoints = Checkpoints(request, files.fingerprint(), continuing)
+        self.shuffle = getattr(request.settings, "shuffle", True)
+        self.model: Model | None = request.resumed_model() if continuing else None
+        self.dropped: dict[str, str] = {}
+        self.tested = [0, 0]  # Rows predicted right before they were learned, and rows predicted.
+        head = joined(list(islice(files.tables(), 2)))
+        if self.model:
+            self.columns = columns_of(self.model)
+            self.target = batches.label_column(head, self.columns, request.reading.target)
+        else:
+            self.target = target_column(head, request.reading)
+            if not request.reading.classes:
+                check_target(head, self.target)
+            columns, self.dropped = choose_columns(head, request.reading)
+            self.columns = columns.fitted(head)
+
+    def outcome(self) -> Outcome:
+        epochs = self.request.settings.epochs
+        if not self.shuffle and (epochs or 1) == 1 and self.files.is_piped:
+            self.files.read_once()
+        # A model that is being continued could not be given up, so its rows are always mixed first.
+        learning = not (self.continuing and self.shuffle)
+        spool = self._read(learning, spooling=not learning or (epochs or 1) > 1)
+        done = int(learning)
+        if learning and self._should_start_again():
+            log.info(tr("The rows are not evenly mixed, so training starts again in a better order."))
+            self.model, self.tested, done = None, [0, 0], 0
+            self.columns = self.columns.fitted(self._sample())
+            spool = self._read(learning=False, spooling=True)
+        tally = self.tally
+        check_wanted(self.request.reading.classes, tally.names)
+        if not tally.names:
+            raise InputError(tr("No row has a label."))
+        rereadable = spool or self.files.can_read_again
+        passes = epochs or (usual_passes(int(tally.counts.sum()), self.columns.width) if rereadable else 1)
+        for number in range(done, passes):
+            spool = spool or self._read(learning=False, spooling=True)
+            assert spool
+            order = (
+                np.random.default_rng([self.request.settings.random_state, number]) if self.shuffle else None
+            )
+            for X, labels, fraction in spool.chunks(order):
+                self._learn(X, labels, testing=number == 0)
+                self.progress((number + fraction) / passes)
+        if self.checkpoints.steps_to_pass > 0:
+            raise other_input()
+        return self._finish(passes)
+
+    def _should_start_again(self) -> bool:
+        return self.shuffle and not self.tally.even and self.files.can_read_again
+
+    def _read(self, learning: bool, spooling: bool) -> Spool | None:
+        spool = self.opened.enter_context(closing(Spool())) if spooling else None
+        self.tally = Tally()
+        wanted = self.request.reading.classes
+        for batch in self.files.map(lambda table: batches.batch_of(table, self.columns, self.target, wanted)):
+            labels = self.tally.add(batch)
+            if learning and self._should_start_again():
+                break
+            if len(labels) and spool:
+                spool.add(batch.X, labels)
+            if len(labels) and learning:
+                self._learn(batch.X, labels, testing=True)
+            self.progress(self.files.fraction_read / (self.request.settings.epochs or 1))
+        return spool
+
+    def _sample(self) -> Table:
+        """Rows from the whole length of the input."""
+        parts, stride, cells = [], 1, 0
+        for table in self.files.tables():
+            parts.append(table.take(np.arange(0, len(table), stride)))
+            cells += parts[-1].size
+            if cells > SAMPLE_CELLS:
+                whole = joined(parts)
+                parts, stride = [whole.take(np.arange(0, len(whole), 2))], 2 * stride
+                cells = parts[0].size
+        return joined(parts)
+
+    def _learn(self, X: Matrix, numbers: Array, testing: bool) -> None:
+        checkpoints, names = self.checkpoints, self.tally.names
+        self.last = X, numbers
+        checkpoints.step += 1
+        if checkpoints.steps_to_pass == 0:
+            self.model, self.tested = self.request.resumed_model(), checkpoints.saved["tested"]
+        if checkpoints.steps_to_pass >= 0:
+            return
+        testing = testing and self.model is not None
+        self.model = model = self.model or self.request.new_model(self.columns, sorted_classes(names))
+        batches.add_classes(model, names)
+        labels = positions(names, model.classes)[numbers]
+        if testing:
+            rows = np.arange(0, len(labels), 1 + len(labels) // TESTED_ROWS)
+            right = int(np.count_nonzero(model.learner.predict(X[rows]) == labels[rows]))
+            self.tested = [self.tested[0] + right, self.tested[1] + len(rows)]
+        model.learner.partial_fit(X, labels, batches.importance(model, labels))
+        checkpoints.save(model, self.tested)
+
+    def _finish(self, passes: int) -> Outcome:
+        model, tally, (right, tested) = self.model, self.tally, self.tested
+        assert model
+        batches.check_class_weights(model)
+        self.checkpoints.save(model, self.tested, now=True)
+        report_unlabelled(tally.unlabelled)
+        batches.report_unseen(tally.unseen)
+        places = positions(tally.names, model.classes)
+        counts = np.bincount(places, tally.counts, len(model.classes)).astype(np.int64).tolist()
+        seconds = time.perf_counter() - self.started
+        streamed = Streamed(passes, right / tested if tested else None, self.files.bytes_read / 1e6, seconds)
+        X, numbers = self.last
+        return Outcome(model, self.columns, counts, X, places[numbers], self.dropped, streamed=streamed)

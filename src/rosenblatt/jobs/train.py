@@ -1,0 +1,140 @@
+"""From files to a trained and tested model."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.data.examples import Examples, examples_of, report_unlabelled
+from rosenblatt.data.files import Files
+from rosenblatt.data.labels import check_wanted, positions
+from rosenblatt.data.model_file import Model
+from rosenblatt.data.options import Reading
+from rosenblatt.data.table import Table
+from rosenblatt.jobs import batches, splits
+from rosenblatt.jobs.evaluate import Score, evaluate
+from rosenblatt.jobs.predict import columns_of
+from rosenblatt.jobs.request import Outcome, Request
+from rosenblatt.jobs.stream import train_stream
+from rosenblatt.training.learner import Progress
+
+IN_MEMORY_BYTES = 100 * 2**20
+
+
+def train(request: Request, progress: Progress) -> Outcome:
+    if request.resume and "reading" in request.resume.checkpoint:
+        request = replace(request, reading=Reading(**request.resume.checkpoint["reading"]), stream=True)
+    reading = request.reading
+    splitting = bool(request.test_size or request.folds)
+    if sum(map(bool, (request.test, request.test_size, request.folds))) > 1:
+        raise InputError(tr("Give only one of --test, --test-size and --cv."))
+    streaming = True if request.checkpoint else request.stream
+    if (streaming or request.resume) and (splitting or reading.drop_duplicates):
+        raise InputError(
+            tr("--test-size, --cv and --drop-duplicates do not go with --stream, --checkpoint or --resume.")
+        )
+    # Only a model that is finished says what the columns are: an unfinished run works them out again.
+    continuing = request.resume and request.resume.checkpoint.get("continuing", not request.resume.checkpoint)
+    known = columns_of(request.resume).names if request.resume and continuing else ()
+    with Files(request.paths, reading, known) as files:
+        if streaming is None:
+            streaming = not (splitting or reading.drop_duplicates) and files.is_longer(IN_MEMORY_BYTES)
+        if streaming:
+            outcome = train_stream(request, files, bool(continuing), progress)
+        elif request.resume:
+            outcome = _continue(request, files.whole(), progress)
+        else:
+            outcome = _train_and_test(request, examples_of(files.whole(), reading), progress)
+    outcome.header_line = files.layout.header_line
+    outcome.train_accuracy = float(np.mean(outcome.model.learner.predict(outcome.X) == outcome.labels))
+    if request.test:
+        target = reading.target if request.resume else None
+        outcome.test = evaluate(outcome.model, [request.test], replace(reading, target=target))
+    return outcome
+
+
+def _fit(model: Model, X: Matrix, labels: Array, progress: Progress) -> None:
+    batches.check_class_weights(model)
+    model.learner.fit(X, labels, batches.importance(model, labels), progress)
+
+
+def _continue(request: Request, table: Table, progress: Progress) -> Outcome:
+    model, reading = request.resumed_model(), request.reading
+    columns = columns_of(model)
+    batch = batches.batch_of(
+        table, columns, batches.label_column(table, columns, reading.target), reading.classes
+    )
+    check_wanted(reading.classes, batch.names)
+    if not batch.names:
+        raise InputError(tr("No row has a label."))
+    report_unlabelled(batch.unlabelled)
+    batches.report_unseen(batch.unseen)
+    batches.add_classes(model, batch.names)
+    labels = positions(batch.names, model.classes)[batch.codes]
+    _fit(model, batch.X, labels, progress)
+    return Outcome(
+        model, columns, np.bincount(labels, minlength=len(model.classes)).tolist(), batch.X, labels
+    )
+
+
+def _train_and_test(request: Request, examples: Examples, progress: Progress) -> Outcome:
+    X, labels, classes = examples.X, examples.labels, examples.classes
+    seed = getattr(request.settings, "random_state", 0)
+    if request.folds:
+        tests = splits.folds(labels, request.folds, seed)
+    else:
+        tests = [] if request.test else splits.held_out(X, labels, request.test_size, seed)
+    model = request.new_model(examples.columns, classes)
+    jobs: list[Callable[[Progress], Any]] = [
+        partial(_fit, model, X, labels),
+        *(partial(_predict_unseen, request, examples, test) for test in tests),
+    ]
+    # Other models already use every core, through matrix products.
+    threads = 1 if model.learner.linear_weights() is None else 2
+    predictions = _run_all(jobs, threads, progress)[1:]
+    outcome = Outcome(model, examples.columns, np.bincount(labels).tolist(), X, labels, examples.dropped)
+    for test, predicted in zip(tests, predictions, strict=True):
+        outcome.test = outcome.test or Score(classes)
+        outcome.test.add(labels[test], predicted)
+        outcome.fold_accuracies.append(float(np.mean(labels[test] == predicted)))
+    return outcome
+
+
+def _predict_unseen(request: Request, examples: Examples, test: Array, progress: Progress) -> Array:
+    """Predict some rows with a model that takes nothing from them: no scale, category or median."""
+    columns = examples.columns
+    if all(column.kind == "text" for column in columns.used):
+        X, X_test = examples.X[~test], examples.X[test]
+    else:
+        table = examples.table.take(~test)
+        columns = columns.fitted(table)
+        X, X_test = columns.features(table), columns.features(examples.table.take(test))
+    model = request.new_model(columns, examples.classes)
+    _fit(model, X, examples.labels[~test], progress)
+    return model.learner.predict(X_test)
+
+
+def _run_all(jobs: Sequence[Callable[[Progress], Any]], threads: int, progress: Progress) -> list[Any]:
+    done, ended = [0.0] * len(jobs), Event()
+
+    def advance(index: int, fraction: float) -> None:
+        if ended.is_set():  # By Ctrl-C, or by another job's error.
+            raise CancelledError
+        done[index] = fraction
+        progress(sum(done) / len(done))
+
+    if threads == 1:
+        return [job(partial(advance, index)) for index, job in enumerate(jobs)]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(lambda index: jobs[index](partial(advance, index)), range(len(jobs))))
+    finally:
+        ended.set()
+        pool.shutdown(cancel_futures=True)
