@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from rosenblatt.basics.files import replacing
 from rosenblatt.basics.language import tr
 from rosenblatt.proof import checker
 from rosenblatt.proof.inputs import system_of
-from rosenblatt.proof.system import System
+from rosenblatt.proof.system import System, float_row
 
 MAX_BYTES = 2**28
 
@@ -24,6 +25,10 @@ def number_text(value: Fraction) -> str:
     if pow(10, value.denominator.bit_length(), value.denominator):
         return f"{top}/{bottom}"
     return f"{Context(prec=MAX_PREC).divide(top, bottom):f}"
+
+
+def _fingerprint(system: System) -> str:
+    return checker.fingerprint(partial(float_row, system.X), system.labels.tolist(), system.X.shape[1])
 
 
 @dataclass(eq=False)
@@ -65,7 +70,8 @@ class Proof:
                     point[feature] += multiplier * Fraction(value)
         return point
 
-    def _claim(self) -> dict[str, Any]:
+    def claim(self) -> dict[str, Any]:
+        """The verdict and its evidence, as plain JSON values."""
         claim: dict[str, Any] = {"verdict": self.verdict}
         if self.weights is not None:
             lines = self.weights if self.system.n_classes > 2 else [self.weights]
@@ -90,9 +96,9 @@ class Proof:
             "rows": n,
             "features": n_features,
             "classes": list(map(str, self.classes)),
-            "data": checker.fingerprint(self.system.row, self.system.labels.tolist(), n_features),
-            **self._claim(),
-            "against_rest": [{"class": k, **proof._claim()} for k, proof in parts],
+            "data": _fingerprint(self.system),
+            **self.claim(),
+            "against_rest": [{"class": k, **proof.claim()} for k, proof in parts],
             **notes,
         }
         return certificate | {"checksum": checker.checksum(certificate)}
@@ -134,7 +140,9 @@ def read_certificate(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def fault(certificate: dict[str, Any], system: System) -> str | None:
-    return checker.fault(certificate, system.row, system.labels.tolist(), system.X.shape[1])
+    return checker.fault(
+        certificate, _fingerprint(system), system.row, system.labels.tolist(), system.X.shape[1]
+    )
 
 
 def verify(certificate: dict[str, Any] | str | os.PathLike[str], X: Any, y: Any) -> bool:

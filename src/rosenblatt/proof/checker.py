@@ -79,11 +79,13 @@ def _holds(claim: dict[str, Any], row: Rows, labels: Sequence[int], n_features: 
     return claim["verdict"] == "inseparable" and _cancels(claim["witness"], row, labels)
 
 
-def fault(certificate: dict[str, Any], row: Rows, labels: Sequence[int], n_features: int) -> str | None:
-    """None if every claim is true of this data. Otherwise "altered", "other data" or "false"."""
+def fault(
+    certificate: dict[str, Any], data: str, row: Rows, labels: Sequence[int], n_features: int
+) -> str | None:
+    """None if every claim is true of the data with this fingerprint. Or "altered", "other data" or "false"."""
     if certificate.get("checksum") != checksum(certificate):
         return "altered"
-    if certificate.get("data") != fingerprint(row, labels, n_features):
+    if certificate.get("data") != data:
         return "other data"
     try:
         claims = [(certificate, labels)]

@@ -9,7 +9,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.proof.system import System
 
-MAX_CLASSES = 1000
+MAX_CLASSES = 5000
 
 
 def _matrix(X: Any) -> Matrix:

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import click
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.files import check_output
+from rosenblatt.basics.language import tr
+from rosenblatt.cli.command import command, json_option
+from rosenblatt.cli.reading import reading_options
+from rosenblatt.data.examples import read_examples
+from rosenblatt.data.options import Reading
+from rosenblatt.jobs import proving
+from rosenblatt.proof.work import WORK
+from rosenblatt.views import terminal
+from rosenblatt.views.proof import proof_json, proof_view
+
+
+@command
+@click.argument("file")
+@click.option("--out", metavar="CERTIFICATE", help="Save the proof, for `rosenblatt verify`.")
+@click.option("--model-out", metavar="MODEL", help="Save the separating weights as a model.")
+@click.option(
+    "--work", type=click.FloatRange(0), default=WORK, help=f"The limit, in multiply-adds. Default: {WORK:g}."
+)
+@json_option
+@reading_options
+def prove(
+    file: str, out: str | None, model_out: str | None, work: float, as_json: bool, reading: Reading
+) -> None:
+    """Prove whether a perceptron can learn every row of FILE."""
+    check_output(out, file)
+    check_output(model_out, file)
+    if out and model_out and Path(out).resolve() == Path(model_out).resolve():
+        raise InputError(tr("--out and --model-out need different names."))
+    examples = read_examples(file, reading)
+    proof = proving.prove_examples(examples, work)
+    filled = proving.filled_lines(proof, examples)
+    try:  # Files come first, so that `| head` cannot lose them, but a failure does not hide the verdict.
+        if out:
+            proving.save_certificate(proof, examples, reading, out)
+            terminal.notice(tr("Saved the certificate to {path}.", path=out))
+        if model_out:
+            proving.save_model(proof, examples, model_out)
+            terminal.notice(tr("Saved the weights as a model in {path}.", path=model_out))
+    finally:
+        if as_json:
+            terminal.show_json(proof_json(proof, examples, filled))
+        else:
+            terminal.show(proof_view(proof, examples, filled))

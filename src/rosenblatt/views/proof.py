@@ -1,0 +1,178 @@
+"""A proof about a file, told in words."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from rosenblatt.basics.language import tr
+from rosenblatt.data.examples import Examples
+from rosenblatt.data.table import listed
+from rosenblatt.proof.certificate import Proof, number_text
+from rosenblatt.views.blocks import Block, Heading, Paragraph, Table
+
+MOST_ROWS = 70
+
+
+def _rough(value: Fraction | int) -> str:
+    return f"{Decimal(value.numerator) / value.denominator:.6g}"  # A float could overflow.
+
+
+def _number(value: Fraction, longest: int = 14) -> str:
+    text = number_text(value)
+    return text if len(text) <= longest else f"≈{_rough(value)}"
+
+
+def _cut(header: list[str], rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[Block]:
+    table = Table(header, rows[:MOST_ROWS], text_columns)
+    if len(rows) <= MOST_ROWS:
+        return [table]
+    return [
+        table,
+        Paragraph(tr("{count:,} more are in the certificate (--out).", count=len(rows) - MOST_ROWS)),
+    ]
+
+
+def _word(verdict: str) -> str:
+    return {"separable": tr("separable"), "inseparable": tr("inseparable")}.get(verdict, tr("undecided"))
+
+
+def _what_was_read(examples: Examples) -> list[Block]:
+    (rows, features), columns = examples.X.shape, examples.columns
+    text = tr(
+        "Rows: {rows:,}. Features: {features:,}. Label: {target} ({classes}).",
+        rows=rows,
+        features=features,
+        target=columns.names[columns.target or 0],
+        classes=listed(examples.classes),
+    )
+    dropped = [f"{name} ({reason})" for name, reason in examples.dropped.items()]
+    return [
+        Paragraph(text),
+        *[Paragraph(tr("Left out: {columns}.", columns=listed(dropped)))] * bool(dropped),
+    ]
+
+
+def _weights(proof: Proof, examples: Examples) -> list[Block]:
+    assert proof.weights and proof.bound is not None
+    many, classes = len(proof.classes) > 2, proof.classes
+    if many:
+        claim = tr("With these weights, every row's own class scores strictly the most.")
+    elif len(classes) == 2:
+        claim = tr(
+            "These weights score every row of class {yes} above 0, and of class {no} below 0.",
+            yes=classes[1],
+            no=classes[0],
+        )
+    else:
+        claim = tr("There is only one class, so a bias alone gets every row right.")
+    names = [tr("bias"), *examples.columns.feature_names()]
+    lines = zip(names, *(proof.weights if many else [proof.weights]), strict=True)
+    rows = [[name, *(_number(w, 40) for w in weights)] for name, *weights in lines if any(weights)]
+    novikoff = tr(
+        "Their margin is {margin:.3g}, so from zero the rule makes at most {bound} updates (Novikoff's bound).",
+        margin=proof.margin,
+        bound=f"{proof.bound:,}" if proof.bound < 10**12 else _rough(proof.bound),
+    )
+    return [Paragraph(claim), *_cut(["", *(classes if many else [tr("weight")])], rows), Paragraph(novikoff)]
+
+
+def _witness(proof: Proof, examples: Examples) -> list[Block]:
+    assert proof.witness
+    labels, lines, classes, point = examples.labels, examples.lines, examples.classes, proof.point
+    rows = sorted(proof.witness, key=lambda row: (labels[row], row))
+    first, second = classes[labels[rows[0]]], classes[labels[rows[-1]]]
+    if len(rows) == 2:
+        text = tr(
+            "Line {a} ({first}) and line {b} ({second}) are identical in every feature, but their labels differ. "
+            "No model of any kind can get both right.",
+            a=lines[rows[0]],
+            b=lines[rows[1]],
+            first=first,
+            second=second,
+        )
+        return [Paragraph(text)]
+    if point is None:
+        text = tr(
+            "Each of these rows needs its class to outscore a rival. Multiply those demands as shown and add "
+            "them: every weight cancels, which leaves 0 > 0."
+        )
+        terms = [
+            [str(lines[row]), classes[labels[row]], classes[rival], _number(proof.witness[row] * share)]
+            for row in rows
+            for rival, share in proof.rivals[row].items()
+        ]
+        return [Paragraph(text), *_cut([tr("line"), tr("class"), tr("rival"), tr("multiplier")], terms, 3)]
+    text = tr(
+        "With these multipliers, the weighted mean of the rows of class {first} equals that of class {second}. "
+        "One point lies in the convex hulls of both classes, and no boundary can have it on both sides.",
+        first=first,
+        second=second,
+    )
+    terms = [[str(lines[row]), classes[labels[row]], _number(proof.witness[row])] for row in rows]
+    place = tr("That point is ({values}).", values=listed([_number(value, 8) for value in point[:13]]))
+    return [Paragraph(text), *_cut([tr("line"), tr("class"), tr("multiplier")], terms, 2), Paragraph(place)]
+
+
+def _against_rest(proof: Proof, examples: Examples) -> list[Block]:
+    def evidence(part: Proof) -> str:
+        if part.witness:
+            return tr("lines {lines}", lines=listed(examples.lines[list(part.witness)].tolist(), 8))
+        return tr("margin {margin:.3g}", margin=part.margin) if part.weights else ""
+
+    rows = [[name, _word(part.verdict), evidence(part)] for name, part in proof.against_rest.items()]
+    return [Table([tr("class"), tr("against the rest"), tr("evidence")], rows, 3)] if rows else []
+
+
+def proof_view(proof: Proof, examples: Examples, filled: list[int]) -> list[Block]:
+    """`filled` are the lines with filled-in values on which the verdict rests."""
+    blocks = [*_what_was_read(examples), *_against_rest(proof, examples)]
+    whole = tr("All classes together. ") if proof.against_rest else ""
+    if proof.weights:
+        blocks += [
+            Heading(whole + tr("Separable: a perceptron can learn every row.")),
+            *_weights(proof, examples),
+        ]
+    elif proof.witness:
+        blocks += [
+            Heading(whole + tr("Inseparable: no perceptron can learn every row.")),
+            *_witness(proof, examples),
+        ]
+    else:
+        blocks.append(Heading(whole + tr("Undecided: the proof reached its work limit.")))
+        blocks.append(Paragraph(tr("Raise --work, or try fewer rows, features or classes.")))
+    if filled:
+        text = tr(
+            "This rests on missing values that were filled in, on these lines: {lines}", lines=listed(filled)
+        )
+        blocks.append(Paragraph(text, strong=True))
+    return blocks
+
+
+def proof_json(proof: Proof, examples: Examples, filled: list[int]) -> dict[str, Any]:
+    def summary(part: Proof) -> dict[str, Any]:
+        lines = part.witness and examples.lines[list(part.witness)].tolist()
+        bound = None if part.bound is None else _rough(part.bound) if part.bound > 10**300 else part.bound
+        return part.claim() | {"margin": part.margin, "bound": bound, "lines": lines}
+
+    return summary(proof) | {
+        "rows": examples.X.shape[0],
+        "features": examples.X.shape[1],
+        "classes": examples.classes,
+        "dropped": list(examples.dropped),
+        "filled_lines": filled,
+        "against_rest": {name: summary(part) for name, part in proof.against_rest.items()},
+    }
+
+
+def verified_view(certificate: dict[str, Any], fault: str | None, examples: Examples | None) -> list[Block]:
+    blocks = _what_was_read(examples) if examples else []
+    if fault is None:
+        verdict = _word(certificate["verdict"])
+        return [*blocks, Heading(tr("The certificate holds. This data is {verdict}.", verdict=verdict))]
+    causes = {
+        "altered": tr("it has been altered."),
+        "other data": tr("it was made for other data."),
+        "false": tr("its evidence does not prove its verdict."),
+    }
+    return [*blocks, Heading(tr("The certificate fails: {cause}", cause=causes[fault]))]
