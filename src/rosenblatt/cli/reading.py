@@ -37,7 +37,7 @@ _FORMAT = [
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--missing", multiple=True, help="One more way to write a missing value. May be repeated."),
     click.option("--encoding", help="Such as utf-8 or gbk."),
-    click.option("--sheet", help="A spreadsheet's sheet, by name or number. Default: the first."),
+    click.option("--sheet", help="A spreadsheet's sheet, by name or number. Default: the first table."),
 ]
 _LABEL = [
     click.option(

@@ -26,6 +26,8 @@ _HELP = {
     "random_state": "The seed.",
     "scale": "Train as if the features were standardised.",
     "hidden": "Units in each hidden layer, as in 64,32.",
+    "activation": "sigmoid, tanh or relu.",
+    "kernel": "rbf, poly or linear.",
 }
 
 

@@ -37,8 +37,10 @@ def name_key(name: str) -> str:
 
 
 def category_key(cell: str) -> str:
-    """Like `fold`, but 1, +1 and 1.0 are one category too, and every missing value is the empty one."""
+    """Like `fold`, but so are 1, +1 and 1.0, and "yes" and "yes.". Every missing value is the empty key."""
     key = fold(cell)
+    if key.endswith((".", "。")) and key[-2:-1].isalnum():
+        key = key[:-1]
     if _PLAIN.fullmatch(key) and abs(float(key)) < 2**53:
         return spell(float(key))
     return "" if key in MISSING else key

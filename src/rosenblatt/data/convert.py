@@ -2,11 +2,13 @@
 
 import csv
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
 
 
 def spreadsheet_to_csv(file: IO[bytes], sheet: str | None, source: str, out: Path) -> None:
@@ -21,10 +23,16 @@ def spreadsheet_to_csv(file: IO[bytes], sheet: str | None, source: str, out: Pat
             raise InputError(
                 tr("{source} has no sheet {sheet}. It has: {found}", source=source, sheet=sheet, found=found)
             )
-        wanted = [sheets[sheet.casefold()]] if sheet else book.sheet_names
+        names = [sheets[sheet.casefold()]] if sheet else book.sheet_names
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
+        tables = (found for found in map(load, names) if min(found.height, found.width) > 1)
+        chosen = next(tables, None) or load(names[0])
+        if chosen.name != names[0]:
+            log.info(
+                tr("{source}: the first table is on the sheet {sheet}.", source=source, sheet=chosen.name)
+            )
         # Empty rows are kept, so that a line number is the sheet's row number.
-        contents = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted)
-        rows = next(filter(None, contents), [])
+        rows = chosen.to_python(skip_empty_area=False, preserve_errors=True)
     except CalamineError as error:
         raise unreadable(source, error) from error
     with out.open("w", encoding="utf-8", newline="") as text:
@@ -32,7 +40,7 @@ def spreadsheet_to_csv(file: IO[bytes], sheet: str | None, source: str, out: Pat
 
 
 def _typed(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).replace("\n", " ")
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def parquet_to_csv(file: IO[bytes], source: str, out: Path) -> None:

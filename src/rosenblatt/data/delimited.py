@@ -15,6 +15,7 @@ from rosenblatt.data.source import Source, wrong_encoding
 from rosenblatt.data.table import Table, one_source
 
 BLOCK = 2**22
+_COMPILED_FROM = 2**19  # Less text is read sooner than the compiled code loads.
 Cells = tuple[Array, Array, list[str], Array]  # The numbers, codes, words and lines of a `Table`.
 
 
@@ -31,7 +32,7 @@ def blocks(source: Source, first_line: int = 1, separator: str | None = None) ->
         block, rest = data[:end], data[end:]
         if block:
             yield block, line
-            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            line += _newlines(block)
         if len(rest) > MAX_ROW_BYTES:
             raise InputError(
                 tr(
@@ -56,7 +57,9 @@ def _end_of_rows(data: bytes, separator: str) -> int:
 def parse(data: bytes, line: int, source: Source, layout: Layout, verbatim: Collection[int]) -> Table:
     """In the `verbatim` columns, numbers keep their spelling too."""
     try:
-        numbers, codes, words, lines = _split(data, line, source.name, layout)
+        quickly = len(data) > _COMPILED_FROM and layout.separator in ",;|\t "
+        cells = _split_quickly(data, line, layout, verbatim) if quickly else None
+        numbers, codes, words, lines = cells or _split(data, line, source.name, layout)
     except UnicodeDecodeError as error:
         line += data.count(b"\n", 0, error.start)
         raise wrong_encoding(tr("{source}, line {line}", source=source.name, line=line), "UTF-8") from error
@@ -71,6 +74,34 @@ def parse(data: bytes, line: int, source: Source, layout: Layout, verbatim: Coll
     numbers.flat[spelled] = np.array(list(map(value_of, words)))[codes.flat[spelled]]
     has_header = layout.header_line is not None
     return Table(layout.names, has_header, numbers, codes, words, one_source(source.name, len(lines)), lines)
+
+
+def _split_quickly(data: bytes, first_line: int, layout: Layout, verbatim: Collection[int]) -> Cells | None:
+    from rosenblatt.compiled.cells import split_cells
+
+    text, width = np.frombuffer(data, np.uint8), len(layout.names)
+    shape = (min(_newlines(data), len(data) // width) + 1, width)
+    numbers, codes, lines = np.empty(shape), np.empty(shape, np.int32), np.empty(shape[0], np.int64)
+    spans, slots = np.empty((numbers.size, 2), np.int32), np.zeros(2 << numbers.size.bit_length(), np.int32)
+    point = -1 if layout.decimal == layout.separator else ord(layout.decimal)
+    marks = ord(layout.separator), layout.quotes, point, np.isin(np.arange(width), list(verbatim))
+    rows, count = split_cells(text, *marks, numbers, codes, lines, spans, slots)
+    if rows < 0:
+        return None
+    try:
+        words = [
+            (
+                data[start:end].replace(b'""', b'"') if data[start - 1] == ord('"') else data[start:end]
+            ).decode()
+            for start, end in spans[:count].tolist()
+        ]
+    except UnicodeDecodeError:
+        return None
+    return numbers[:rows], codes[:rows], words, lines[:rows] + first_line
+
+
+def _newlines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # Faster than bytes.count.
 
 
 def _split(data: bytes, first_line: int, source: str, layout: Layout) -> Cells:

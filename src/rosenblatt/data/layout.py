@@ -91,7 +91,9 @@ def _rows(text: str, separator: str, quotes: bool) -> Iterator[Row]:
     reader, line = csv_reader(text, separator, quotes, strict=False), 1
     for cells in reader:
         if not is_blank(cells):
-            yield Row(line, [cell.strip() for cell in cells if cell or separator != " "])
+            if separator == " " and not cells[-1]:
+                cells.pop()
+            yield Row(line, [cell.strip() for cell in cells])
         line = reader.line_num + 1
 
 
@@ -118,17 +120,17 @@ def _separator(text: str) -> str:
         return " " if " " in fits and (fits[" "] > 2 or any(map(is_number, samples[" "]))) else "\t"
     best = max(marks, key=lambda mark: sum(map(is_number, samples[mark])))
     runs = (cell.split() for cell in samples[best] if not is_number(cell))
-    several_numbers = any(len(run) > 1 and all(map(is_number, run)) for run in runs)
+    several_numbers = any(sum(map(is_number, run)) > 1 for run in runs)
     lead = fits.get(" ", 0) - fits[best]
     return " " if (lead >= 0 and several_numbers) or (lead > 0 and best == "\t") else best
 
 
 def _uses_quotes(text: str, separator: str) -> bool:
-    """False for files, such as many of messages, where quotation marks are only part of the text."""
-    if '"' not in text:
+    """False for the many tab-separated files in which quotation marks are only part of the text."""
+    if '"' not in text or separator != "\t":
         return True
     widths = [line.count(separator) for line in text.split("\n") if line.strip()]
-    if separator == " " or len(set(widths[-max(len(widths) - 5, 5) :])) > 1:
+    if len(set(widths[-max(len(widths) - 5, 5) :])) > 1:
         return True
     try:
         return sum(not is_blank(cells) for cells in csv_reader(text, separator, True)) == len(widths)

@@ -54,51 +54,41 @@ class Score:
 def evaluate(model: Model, paths: Sequence[str], reading: Reading, progress: Progress | None = None) -> Score:
     """With `reading.classes`, rows of other classes are left out."""
     check_wanted(reading.classes, model.classes)
-    wanted = positions(reading.classes, model.classes)
+    if len(set(map(category_key, model.classes))) < len(model.classes):
+        raise InputError(tr("Some of the model's classes differ only in spelling. Score it in Python."))
     score, unlabelled = Score(model.classes), 0
     unseen: Counter[str] = Counter()
-    matched: dict[str, int] = {}
+    matched: dict[str, str] = {}
     with files_for(model, paths, replace(reading, target=None)) as (files, columns):
 
         def encoded(table: Table) -> Batch:
-            return batch_of(table, columns, label_column(table, columns, reading.target))
+            return batch_of(table, columns, label_column(table, columns, reading.target), reading.classes)
 
         for batch in files.map(encoded):
             unlabelled += batch.unlabelled
             unseen.update(batch.unseen)
-            truth = _matched(batch.names, model.classes, matched, strict=not reading.classes)[batch.codes]
-            kept = np.isin(truth, wanted) if reading.classes else np.ones(len(truth), bool)
-            if kept.any():
-                score.add(truth[kept], model.learner.predict(batch.X)[kept])
+            found = positions(batch.names, model.classes)
+            if (found < 0).any():
+                raise _unknown_labels([batch.names[at] for at in np.flatnonzero(found < 0)], model.classes)
+            matched |= {name: model.classes[at] for name, at in zip(batch.names, found, strict=True)}
+            if batch.names:
+                score.add(found[batch.codes], model.learner.predict(batch.X))
             files.report(progress)
     if not score.rows:
         raise InputError(tr("{source} has no labelled rows to score.", source=listed(paths)))
-    if matched:
-        pairs = [f"“{name}” → “{model.classes[position]}”" for name, position in matched.items()]
+    if pairs := [f"“{name}” → “{known}”" for name, known in matched.items() if name != known]:
         log.info(tr("Labels were matched to the model's classes: {pairs}", pairs=listed(pairs)))
     report_unlabelled(unlabelled)
     report_unseen(unseen)
     return score
 
 
-def _matched(names: list[str], classes: list[str], matched: dict[str, int], strict: bool) -> Array:
-    """Each label's class. One that differs from a single class by a full stop or quotes is added to `matched`."""
-    found = positions(names, classes)
-    for index in np.flatnonzero(found < 0):
-        alike = [position for position, name in enumerate(classes) if _bare(name) == _bare(names[index])]
-        if len(alike) == 1:
-            found[index] = matched[names[index]] = alike[0]
-    if strict and (found < 0).any():
-        raise InputError(
-            tr(
-                "These labels are not among the model's classes: {names}. Its classes are: {classes}. "
-                "To leave the other rows out, give --classes.",
-                names=listed([name for name, position in zip(names, found, strict=True) if position < 0]),
-                classes=listed(classes),
-            )
+def _unknown_labels(names: list[str], classes: list[str]) -> InputError:
+    return InputError(
+        tr(
+            "These labels are not among the model's classes: {names}. Its classes are: {classes}. "
+            "To leave the other rows out, give --classes.",
+            names=listed(names),
+            classes=listed(classes),
         )
-    return found
-
-
-def _bare(name: str) -> str:
-    return category_key(name.strip("'\"").rstrip(".。;"))
+    )

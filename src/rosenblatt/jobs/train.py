@@ -52,6 +52,11 @@ def train(request: Request, progress: Progress) -> Outcome:
             outcome = _continue(request, files.whole(), progress)
         else:
             outcome = _train_and_test(request, examples_of(files.whole(), reading), progress)
+    if len(outcome.counts) == 1 and outcome.counts[0] > 16 and not (reading.target or reading.classes):
+        name = outcome.model.classes[0]
+        raise InputError(
+            tr("The last column is “{name}” in every row. Choose the label with --target.", name=name)
+        )
     outcome.header_line = files.layout.header_line
     outcome.train_accuracy = float(np.mean(outcome.model.learner.predict(outcome.X) == outcome.labels))
     if request.test:

@@ -1,0 +1,238 @@
+"""One table, saved in many ways, must always read the same."""
+
+import gzip
+import random
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rosenblatt import InputError
+from rosenblatt.data import delimited, layout
+from rosenblatt.data.examples import read_examples
+from rosenblatt.data.files import Files
+from rosenblatt.data.options import Reading
+
+NAMES = ["size", "颜色", "weight", "kind"]
+ROWS = [
+    [str(n * 7 % 11 + 0.5), ["红色", "绿色", "蓝色"][n % 3], str(n * n - 40.25), ["好瓜", "坏瓜"][n % 2]]
+    for n in range(12)
+]
+X = [[n * 7 % 11 + 0.5, n % 3 == 0, n % 3 == 1, n % 3 == 2, n * n - 40.25] for n in range(12)]
+
+
+def text(separator=",", rows=ROWS, names=NAMES, end="\n"):
+    return "".join(separator.join(row) + end for row in [names, *rows] if row)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_content(content, **options):
+        path = tmp_path / "data [1].csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_examples(str(path), Reading(**options))
+
+    return from_content
+
+
+@pytest.fixture(params=["csv module", "compiled"])
+def either_splitter(request, monkeypatch):
+    if request.param == "compiled":
+        monkeypatch.setattr(delimited, "_COMPILED_FROM", 0)
+
+
+FORMS = {
+    "plain": text(),
+    "tabs": text("\t"),
+    "bars": text("|"),
+    "comma and space": text(", "),
+    "decimal commas": text(";").replace(".", ","),
+    "tabs and decimal commas": text("\t").replace(".", ","),
+    "spaces": text("   ", end=" \n "),
+    "spaces and a tab": "".join(" ".join(row[:3]) + "\t" + row[3] + "\n" for row in [NAMES, *ROWS]),
+    "full-width commas": text("，"),
+    "quoted": text(rows=[[f'"{cell}"' for cell in row] for row in ROWS]),
+    "no header": text(names=[]),
+    "no header, BOM": text(names=[]).encode("utf-8-sig"),
+    "crlf": text(end="\r\n"),
+    "cr": text(end="\r"),
+    "no last newline": text().rstrip(),
+    "blank rows": text(end="\n\n,,,\n  \n"),
+    "trailing separators": text(end=",\n"),
+    "title": "Melons of 2024\n\n" + text(),
+    "padded title": "Melons,,,\nExported,2024,,\n,,,\n" + text(),
+    "comments, no header": "# made by a script, version 2\n| another\n" + text(names=[]),
+    "numpy's header": "# " + text(" "),
+    "units row": text(rows=[["cm", "", "kg", ""], *ROWS]),
+    "excel's separator line": "sep=;\n" + text(";"),
+    "utf-16": text("\t").encode("utf-16"),
+    "gbk": text().encode("gbk"),
+    "gzip": gzip.compress(text().encode()),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_reads_the_same(read, form, either_splitter):
+    examples = read(FORMS[form])
+    assert examples.X.tolist() == X
+    assert [examples.classes[label] for label in examples.labels] == [row[3] for row in ROWS]
+    assert examples.columns.names == NAMES or "no header" in form
+
+
+def test_spreadsheets_and_parquet(read, tmp_path):
+    frame = pd.DataFrame(ROWS, columns=NAMES).astype({"size": float, "weight": float})
+    assert read(frame.to_parquet()).X.tolist() == X
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["melons"]}).to_excel(book, sheet_name="Cover", index=False)
+        frame.to_excel(book, sheet_name="All", index=False, startrow=2)
+        frame[:6].to_excel(book, sheet_name="Half", index=False)
+    content = (tmp_path / "book.xlsx").read_bytes()
+    assert read(content).X.tolist() == X
+    assert read(content).lines[0] == 4
+    assert read(content, sheet="half").X.tolist() == X[:6]
+    with pytest.raises(InputError, match="Cover, All, Half"):
+        read(content, sheet="4")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("a,b,label\n", "no rows of data"),
+        (text() + "1,红色,2,好瓜,extra\n", "line 14, column 5"),
+        (text(rows=[["1.5", "红色", "2"], *ROWS]), "line 2, column 4"),
+        (text(names=["1.5", "红色", "2"]), "line 1, column 4"),
+        (text() + "big,红色,2,好瓜\n", r"line 14, column 1 \(size\): “big”"),
+        (text(names=["big", "红色", "2", "好瓜"]), "line 1, column 1: “big”"),
+        (text() + "1,红色,1e999,好瓜\n", "line 14, column 3"),
+        (text() + '1,"红色, 2,好瓜\n2,红色,2,好瓜\n', "line 14: a quotation mark"),
+        ("a\tb\n1,234\tx\n999\ty\n", "--decimal"),
+        ('{"a": [1, 2]}\n', "The formats are"),
+        (b"%PDF-1.4 \x00\x01", "The formats are"),
+        (b"PK\x03\x04 not a book", "The formats are"),
+        (gzip.compress(text().encode())[:-20], "Cannot read"),
+        ("a\n1\n0\n", "no column to learn from"),
+        ("a,b\n" + "".join(f"{n % 2},{n}.25\n" for n in range(30)), "could be classes: a"),
+    ],
+)
+def test_errors_name_the_cause_and_place(read, content, message, either_splitter):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_options_override_guesses(read):
+    assert len(read("1,2,3\n4,5,0\n6,7,1\n", header=True).X) == 2
+    assert len(read("a,b\nc,d\ne,f\n", header=False).X) == 3
+    assert read("a:b\n1:x\n2:y\n", separator=":").X.tolist() == [[1], [2]]
+    assert read("a\tb\n1,234\tx\n999\ty\n", decimal=".").X.tolist() == [[1234], [999]]
+    assert read("a,b\n1,é\n2,è\n".encode("mac_roman"), encoding="mac_roman").classes == ["è", "é"]
+    assert read("a,b\n1,x\nlost,y\n-999,y\n", missing=("LOST", "-999")).X.tolist() == [[1], [1], [1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("sky,wind,play\nsun,low,yes\nrain,low,no\nsun,high,no\n", 3),
+        ("sun,low,yes\nrain,low,no\nsun,high,no\nrain,high,yes\n", 4),
+        ("0,1,2\n0.5,0.25,1\n1.5,0.75,0\n", 2),
+        ("0,1,2\n1,0,1\n2,2,0\n", 3),
+        ("x\ty\nr1\t0.5\ta\nr2\t1.5\tb\nr3\t1.5\tb\nr4\t2\ta\n", 4),
+    ],
+)
+def test_a_header_is_told_from_a_row(read, content, rows):
+    assert len(read(content).X) == rows
+
+
+def test_stray_quotes_merge_no_rows(read):
+    assert len(read('ham\t"so it goes\nspam\twin a prize\nham\tand on and on"\n', target="1").labels) == 3
+
+
+def test_numbers_as_people_write_them(read):
+    cells = ['"$1,200.50"', "5%", "−3", "１２", ".28", "1E3", "+4", "1 000"]
+    content = "a,b\n" + "".join(f"{cell},x\n" for cell in cells)
+    assert read(content).X.ravel().tolist() == [1200.5, 0.05, -3, 12, 0.28, 1000, 4, 1000]
+
+
+def test_lines_typed_decimals_and_gaps_are_kept(read, either_splitter):
+    examples = read('a,c,b\n0.1,"two\nlines",x\n\n?,u,y\n0.30000000000000000001,u,x\n')
+    assert examples.lines.tolist() == [2, 5, 6]
+    assert examples.exact()[:, 0].tolist() == [
+        Fraction("0.1"),
+        Fraction("0.1"),
+        Fraction("0.30000000000000000001"),
+    ]
+    assert examples.filled() == [(1, "a")]
+
+
+def test_limits(read, monkeypatch):
+    with pytest.raises(InputError, match="more than 100,000 columns"):
+        read("1," * layout.MAX_COLUMNS + "1\n")
+    monkeypatch.setattr(delimited, "MAX_ROW_BYTES", 100)
+    with pytest.raises(InputError, match="line 14: the row is longer"):
+        read(text() + '1,"' + "a,\n" * 100, quotes=True, separator=",")
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_compiled_splitting_in_any_blocks_equals_the_csv_module(tmp_path, monkeypatch, seed):
+    rng = random.Random(seed)
+    separator = rng.choice(",;\t ")
+    cells = ["1", "-0.5", "1e-3", ".5", "5.", "-", "12345678901234567890", "0.1234567890123456789", "é", "1x"]
+    cells += ['"a""b"', '"1.5"', f'"a{separator}b"', '"a\nb"', "1.2.3", "NA", "1e", "+7"]
+    cells += [] if separator == " " else ["", '""', " 3", "4 ", "a b"]
+    ends = ["\n", "\r\n", "\n\n", separator + "\n"]
+    rows = [separator.join(rng.choices(cells, k=3)) + rng.choice(ends) for _ in range(40)]
+    if seed % 4 == 0:
+        rows[rng.randrange(5, 40)] = rng.choice(['"a"b', "1", separator.join("1234"), '"']) + "\n"
+    path = tmp_path / "fuzz.csv"
+    path.write_bytes((separator.join("abc") + "\n" + "".join(rows)).encode())
+
+    def outcome():
+        try:
+            with Files(
+                [str(path)], Reading(separator=separator, quotes=True, decimal="."), list("abc")
+            ) as files:
+                table = files.whole()
+        except InputError as error:
+            return str(error)
+        keys = [np.array(levels.keys)[levels.codes].tolist() for levels in map(table.levels, range(3))]
+        return table.lines.tolist(), repr(table.numbers.tolist()), keys
+
+    expected = outcome()
+    assert seed % 4 == 0 or len(expected[0]) > 30
+    monkeypatch.setattr(delimited, "_COMPILED_FROM", 0)
+    monkeypatch.setattr(delimited, "BLOCK", rng.choice([7, 64, 4096]))
+    assert outcome() == expected
+
+
+SHAPES = {
+    "adult-test.csv": (None, 16281, 14),
+    "adult.data": (None, 32561, 14),
+    "agaricus-lepiota.data": ("1", 8124, 22),
+    "banknote_authentication.csv": (None, 1372, 4),
+    "breast-cancer-wisconsin.data": (None, 699, 9),
+    "ex2data1.txt": (None, 100, 2),
+    "hw1_15_train.dat": (None, 400, 4),
+    "ionosphere.csv": (None, 351, 34),
+    "iris.data": (None, 150, 4),
+    "mlia-ch05-testSet.txt": (None, 100, 2),
+    "monks-1.train": ("1", 124, 6),
+    "penguins.csv": ("species", 344, 7),
+    "Raisin_Dataset.xlsx": (None, 900, 7),
+    "sms.tsv": ("1", 5574, 1),
+    "sonar.all-data.csv": (None, 208, 60),
+    "titanic-train.csv": ("Survived", 891, 9),
+    "watermelon3_0_Ch.csv": (None, 17, 8),
+    "watermelon3_0_gbk.csv": (None, 17, 8),
+    "watermelon3_0a_bom.csv": (None, 17, 2),
+    "wdbc.data": ("2", 569, 30),
+    "wine.data": ("1", 178, 13),
+    "winequality-red.csv": (None, 1599, 11),
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_real_files_have_their_published_shapes(shared, name):
+    target, rows, columns = SHAPES[name]
+    examples = read_examples(str(shared / name), Reading(target=target))
+    assert (len(examples.labels), len(examples.columns.used)) == (rows, columns)
