@@ -147,6 +147,33 @@ def test_more_features_than_rows():
     assert proved(X, y) == "inseparable" and list(prove(X, y).witness) == [0, 1, 2]
 
 
+def test_wide_sparse_rows():
+    random = np.random.default_rng(0)
+    X, y = sp.random_array((1500, 2**14), density=0.002, format="csr", rng=random), random.random(1500) < 0.5
+    proof = prove(X, y, work=2e9)
+    assert proof.verdict == "separable" and proof.check(X, y)
+    X = sp.vstack([X, X[[0]] / 2, X[[0]] / 4], "csr")
+    y = np.append(y, [not y[0], y[0]])
+    proof = prove(X, y, work=2e9)
+    assert list(proof.witness) == [0, 1500, 1501] and proof.check(X, y)
+
+
+def test_a_column_that_is_a_rounded_sum():
+    X, _ = planted(3000, 6)
+    assert proved(np.c_[X, X.sum(axis=1)], np.arange(3000) % 2) == "inseparable"
+
+
+def test_a_witness_too_long_for_int_and_str():
+    X, y = planted(400, 50)[0], np.arange(400) % 2
+    proof, limit = prove(X, y), sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(640)
+    try:
+        assert max(share.denominator for share in proof.witness.values()) > 10**640
+        assert proof.check(X, y) and "inseparable" in repr(proof)
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
 def test_one_class():
     assert proved(SQUARE, ["a"] * 4) == "separable"
 
@@ -266,6 +293,7 @@ def test_the_checker_needs_only_the_standard_library():
         (SQUARE, [0, 1, None, 1], "missing"),
         (SQUARE, [0, 1, np.nan, 1], "missing"),
         (SQUARE, [0.1, 0.2, 0.3, 0.4], "quantity"),
+        (np.zeros((1001, 1)), range(1001), "at most 1,000 classes"),
     ],
 )
 def test_bad_input(X, y, message):

@@ -50,6 +50,10 @@ def filled_lines(proof: Proof, examples: Examples) -> list[int]:
     return list(examples.lines[rows].tolist())
 
 
+def _given(reading: Reading) -> dict[str, Any]:
+    return {name: value for name, value in asdict(reading).items() if value != getattr(Reading, name)}
+
+
 def save_certificate(proof: Proof, examples: Examples, reading: Reading, path: str) -> None:
     """What was guessed about the columns is written down, because a later release may guess otherwise."""
     columns = examples.columns
@@ -65,9 +69,7 @@ def save_certificate(proof: Proof, examples: Examples, reading: Reading, path: s
         categorical=names("category"),
         text=names("text"),
     )
-    proof.save(
-        path, reading={name: value for name, value in asdict(settled).items() if value not in (None, ())}
-    )
+    proof.save(path, reading=_given(settled))
 
 
 def save_model(proof: Proof, examples: Examples, path: str) -> None:
@@ -95,8 +97,7 @@ def verify_file(certificate: dict[str, Any], path: str, given: Reading) -> tuple
     if certificate.get("checksum") != checker.checksum(certificate):
         return "altered", None
     try:
-        overrides = {name: value for name, value in asdict(given).items() if value not in (None, ())}
-        reading = Reading(**certificate.get("reading", {}) | overrides)
+        reading = Reading(**certificate.get("reading", {}) | _given(given))
         classes = list(map(str, certificate["classes"]))
     except (TypeError, KeyError):
         return "altered", None

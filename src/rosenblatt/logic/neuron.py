@@ -1,6 +1,7 @@
 """The McCulloch-Pitts unit, set by hand, and two layers of them."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,13 +20,14 @@ def _typed(number: Any) -> Fraction:
     return number if isinstance(number, Fraction) else Fraction(repr(float(number)))
 
 
-class Circuit:
+class Circuit(ABC):
     """Anything that maps rows of inputs to outputs."""
 
     n_inputs: int
 
+    @abstractmethod
     def predict(self, X: Any) -> Array:
-        raise NotImplementedError
+        """The output for each row."""
 
     def __call__(self, *inputs: Any) -> Any:
         """The output for one row, given as `f(1, 0)` or `f([1, 0])`, or the outputs for a table of rows."""

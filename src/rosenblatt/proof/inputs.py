@@ -9,8 +9,6 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.proof.system import System
 
-MAX_CLASSES = 5000
-
 
 def _matrix(X: Any) -> Matrix:
     try:
@@ -50,12 +48,12 @@ def _labels(y: Any, n: int) -> tuple[Array, list[Any]]:
         )
     try:
         classes, labels = np.unique(y.ravel(), return_inverse=True)
-        missing = any(label is None or label != label for label in classes[: MAX_CLASSES + 1])
+        missing = any(label is None or label != label for label in classes)
     except TypeError:
         missing = True
     if missing:
         raise InputError(tr("y has missing labels, or labels of different types."))
-    if len(classes) > MAX_CLASSES or (len(classes) > 2 and y.dtype.kind == "f" and (classes % 1).any()):
+    if len(classes) > 2 and y.dtype.kind == "f" and (classes != classes.round()).any():
         raise InputError(
             tr("y has {count} different values and looks like a quantity, not classes.", count=len(classes))
         )

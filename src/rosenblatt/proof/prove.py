@@ -9,11 +9,16 @@ from typing import Any
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
 from rosenblatt.proof.certificate import Proof
 from rosenblatt.proof.inputs import system_of
 from rosenblatt.proof.search import Inseparable, Separable, identical_rows, overlapping_pair, search
 from rosenblatt.proof.system import EPSILON, System, blocks
+from rosenblatt.proof.wide import is_wide, search_wide
 from rosenblatt.proof.work import WORK, Budget, OutOfWork
+
+MAX_CLASSES = 1000
 
 
 def prove(X: Any, y: Any, *, work: float = WORK) -> Proof:
@@ -44,10 +49,18 @@ def verdict(X: Matrix, labels: Array, *, fit_intercept: bool = True, work: float
 
 
 def prove_system(system: System, classes: list[Any], work: float = WORK) -> Proof:
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            tr(
+                "A proof takes at most {limit:,} classes, not {count:,}.",
+                limit=MAX_CLASSES,
+                count=len(classes),
+            )
+        )
     parts = {}
     if len(classes) > 2:
         for k, name in enumerate(classes):
-            two = replace(system, labels=(system.labels == k).astype(np.int32), n_classes=2)
+            two = replace(system, labels=(system.labels == k).view(np.int8), n_classes=2)
             parts[name] = prove_system(two, [False, True], work / len(classes))
     proof = Proof("undecided", classes, system, against_rest=parts)
     try:
@@ -65,7 +78,8 @@ def _decide(system: System, parts: list[Proof], budget: Budget) -> Separable | I
         failing, lead = system.weakest(weights, Fraction(), budget)
         if lead > 0 and not len(failing):
             return Separable(weights, lead)
-    return identical_rows(system) or overlapping_pair(system, suspects, budget) or search(system, budget)
+    found = identical_rows(system, budget) or overlapping_pair(system, suspects, budget)
+    return found or (search_wide if is_wide(system) else search)(system, budget)
 
 
 def _inseparable(proof: Proof, found: Inseparable) -> Proof:

@@ -30,15 +30,23 @@ def _spread(n: int, count: int) -> Array:
     return np.arange(min(n, count)) * n // min(n, count)
 
 
-def search(system: System, budget: Budget, with_witness: bool = True) -> Separable | Inseparable:
-    """Decide, or raise OutOfWork."""
-    n, n_classes = len(system.labels), system.n_classes
-    m = min(n, 3 * system.unknowns + 20)
-    entries = m * (1 + system.X.size / n)
-    budget.need(min(m, system.unknowns) * step_work(m, min(system.unknowns, entries), entries))
-    rows = _spread(n, m)
-    names = rows * n_classes + (system.labels[rows] + 1 + np.arange(m) % (n_classes - 1)) % n_classes
+def least_work(system: System, m: int) -> float:
+    """Roughly what the simplex method needs for m of the inequalities."""
+    entries = m * (1 + system.X.size / len(system.labels))
+    return min(m, system.unknowns) * step_work(m, min(system.unknowns, entries), entries)
 
+
+def _sample(system: System) -> Array:
+    rows, n_classes = _spread(len(system.labels), 3 * system.unknowns + 20), system.n_classes
+    return rows * n_classes + (system.labels[rows] + 1 + np.arange(len(rows)) % (n_classes - 1)) % n_classes
+
+
+def search(
+    system: System, budget: Budget, with_witness: bool = True, start: Array | None = None
+) -> Separable | Inseparable:
+    """Decide, or raise OutOfWork."""
+    names = _sample(system) if start is None else start
+    budget.need(least_work(system, len(names)))
     proposal = None
     while True:
         frame = Frame(system, names)
@@ -91,8 +99,9 @@ def overlapping_pair(
     return None
 
 
-def identical_rows(system: System) -> Inseparable | None:
+def identical_rows(system: System, budget: Budget) -> Inseparable | None:
     """Two equal rows of different classes: the plainest witness, where there is one."""
+    budget.spend(2 * system.X.size + 50 * len(system.labels))
     mixer = np.random.default_rng(0).uniform(1, 2, system.X.shape[1])
     with np.errstate(all="ignore"):
         # BLAS could round two equal rows differently.

@@ -91,14 +91,20 @@ class System:
                 short = short[high[short].argsort()[: count * (self.n_classes - 1)]]
                 return short * step * self.n_classes + rivals[short], Fraction(0)
 
-        could_be_least = ~(low > max(high.min(), float(enough)))
-        unclear = could_be_least & ~((low > float(enough)) & (low > high * (1 - 1e-6)))
-        (rows,) = unclear.nonzero()
-        budget.spend(FRACTION_WORK * len(rows) * (self.n_classes - 1) * (3 + self.X.size / n))
-        leads = sorted(self._exact_lead(weights, row) for row in rows.tolist())
-        failing = [name for lead, name in leads[:count] if lead < enough]
-        bounds = [lead for lead, _ in leads[:1]] + ([] if unclear.all() else [Fraction(low[~unclear].min())])
-        return np.array(failing, int), min(bounds)
+        unclear = low <= float(enough)
+        vague = (low <= high.min()) & (low <= high * (1 - 1e-6))  # These would only blur the margin.
+        unclear |= vague & (vague.sum() < 100 * count)
+        least: Any = np.inf if unclear.all() else Fraction(low[~unclear].min())
+        failing = []
+        for row in np.flatnonzero(unclear).tolist():
+            budget.spend(FRACTION_WORK * (self.n_classes - 1) * (3 + self.X.size / n))
+            lead, name = self._exact_lead(weights, row)
+            least = min(least, lead)
+            if lead < enough:
+                failing.append(name)
+                if len(failing) == count:
+                    break
+        return np.array(failing, int), least
 
     def _leads(self, weights: Weights, step: int, budget: Budget) -> tuple[Array, Array, Array]:
         """Sure bounds on how far each row's own class leads its best rival, and that rival."""
