@@ -54,15 +54,15 @@ class Gate(Circuit):
         outputs[missing] = self.predict(self.table.rows[missing])
         return list(outputs.tolist())
 
-    def trained(self, **settings: Any) -> Learner | None:
-        """A perceptron with these settings, trained on the rows in order.
+    def trained(self) -> Learner | None:
+        """A textbook perceptron, trained on the rows in order.
 
         For XOR and XNOR it is a 2-2-1 network instead, and for larger gates that one neuron cannot do, None.
         """
         if not self.separable and self.n_inputs > 2:
             return None
         model = learner_class("classic" if self.separable else "mlp")
-        settings = settings if self.separable else {"hidden": (2,), "scale": False}
+        settings = {} if self.separable else {"hidden": (2,), "scale": False}
         learner = model(model.Settings(**settings), self.n_inputs, 2)
         learner.fit(*self.table.examples())
         return learner

@@ -81,6 +81,7 @@ def _one_neuron(gate: Gate, neuron: Neuron, learner: Any, most: int) -> list[Blo
         Heading(tr("One neuron can compute this gate.")),
         Paragraph(trained),
         Code(f"{tr('score')} = {weighted_sum(weights, gate.inputs, bias)}"),
+        Paragraph(tr("It outputs 1 when the score is at least 0.")),
         *_rows(
             gate.table, most, [(tr("score"), learner.scores(X).ravel()), (tr("output"), learner.predict(X))]
         ),
