@@ -9,7 +9,7 @@ def best_time(job, budget=1.0):
     times, spent = [], 0.0
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        while spent < budget or (len(times) < 3 and spent < 10 * budget):
+        while spent < budget or (len(times) < 3 and spent < 15):
             start = time.perf_counter()
             result = job()
             times.append(time.perf_counter() - start)

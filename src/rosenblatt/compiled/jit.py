@@ -14,6 +14,9 @@ from rosenblatt.basics.language import tr
 # Reordering sums lets them vectorise. Full fastmath would also erase the checks for NaN.
 VECTORISE = {"reassoc", "contract"}
 
+# Counting references to arrays would cost a helper more than its work.
+HELPER = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cpython_wrapper": True}
+
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
@@ -26,6 +29,11 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
         return numba.njit(function, cache=True, **options)
     except RuntimeError:  # No writable folder.
         return numba.njit(function, **options)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """For a helper that only kernels call, and that allocates nothing."""
+    return numba.njit(function, **HELPER)
 
 
 class _Announcer(event.Listener):

@@ -10,11 +10,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, overload_method
 
 from rosenblatt.compiled import epochs, history, passes, rows, rule
-from rosenblatt.compiled.jit import VECTORISE, kernel
+from rosenblatt.compiled.jit import HELPER, VECTORISE, kernel
 
-# Nothing here allocates, and counting references to arrays would cost more than scoring a short row.
-_PLAIN = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cpython_wrapper": True}
-_SUMS = {**_PLAIN, "fastmath": VECTORISE}
+_SUMS = {**HELPER, "fastmath": VECTORISE}
 
 
 @intrinsic
@@ -30,15 +28,16 @@ def _prefetch_item(typing_context: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.intp), generate
 
 
-@overload(rows.prefetch, jit_options=_PLAIN, strict=False)
+@overload(rows.prefetch, jit_options=HELPER, strict=False)
 def _prefetch(array: Any, first: Any, last: Any) -> Callable[..., None]:
     stride = rows.CACHE_LINE * 8 // array.dtype.bitwidth
 
     def prefetch(array: Any, first: Any, last: Any) -> None:
-        index, end = types.intp(first), types.intp(last) + stride - 1
+        index, end = types.intp(first), types.intp(last) - 1
         while index < end:
             _prefetch_item(array, index)
             index += stride
+        _prefetch_item(array, end)
 
     return prefetch
 
@@ -51,13 +50,13 @@ def _expose_method(example: Callable[..., Any]) -> None:
 
 
 def _expose(function: Callable[..., Any]) -> None:
-    overload(function, jit_options=_PLAIN, strict=False)(wraps(function)(lambda *arguments: function))
+    overload(function, jit_options=HELPER, strict=False)(wraps(function)(lambda *arguments: function))
 
 
 for _name in ("score", "add", "copy_used", "tally", "squared_length"):
     _expose_method(getattr(rows.Dense, _name))
 for _function in (
-    *(rule.learn, rule.contest, rule.move, rule.best_class, rows.tally),
+    *(rule.learn, rule.contest, rule.move, rule.best_class, rows.tally, rows.visited_at, rows.rows_ahead),
     *(epochs.close_batch, epochs.shuffle, epochs.period, epochs.fingerprint),
 ):
     _expose(_function)

@@ -36,25 +36,24 @@ def prefetch(array: Array, first: int, last: int) -> None:
     """Compiled, this asks the processor to start loading the flat items from `first` up to `last`."""
 
 
+def visited_at(order: Array, position: int) -> int:
+    """Past the end, the last row. The mask spares compiled code a test for a negative index."""
+    return order[min(position, len(order) - 1) & 0x7FFFFFFF]
+
+
 class Dense(NamedTuple):
     values: Array
 
     def score(self, i: int, weights: Array, scores: Array, order: Array, position: int) -> None:
         x, width, last = self.values, self.values.shape[1], len(weights) - 1
-        ahead = 1 + min(15, BYTES_AHEAD // (width * x.itemsize)) if width < 512 else 1
-        coming = int(order[min(position + ahead, len(order) - 1)]) * width
-        if last == 0:
-            prefetch(x, coming, coming + min(width, BYTES_AHEAD // x.itemsize))
-            total = weights[0, -1]
-            for j in range(width):
-                total += x[i, j] * weights[0, j]
-            scores[0] = total
-            return
+        coming = visited_at(order, position + rows_ahead(width)) * width
         # Five classes share each load of the row. Taking the groups in turn forwards and backwards finds
         # the last row's weights still in the nearest cache.
         groups = last // 5 + 1
+        share = width // groups + 1
         for group in range(groups):
-            prefetch(x, coming + width * group // groups, coming + width * (group + 1) // groups)
+            if group * share < width:
+                prefetch(x, coming + group * share, coming + min(width, (group + 1) * share))
             a = 5 * (group if position & 1 else groups - 1 - group)
             b, c, d, e = min(a + 1, last), min(a + 2, last), min(a + 3, last), min(a + 4, last)
             sa, sb, sc, sd, se = (
@@ -98,6 +97,24 @@ class Dense(NamedTuple):
         return total
 
 
+class DenseForTwoClasses(Dense):
+    """A type of its own, so that the usual case compiles to a loop with nothing else in it."""
+
+    def score(self, i: int, weights: Array, scores: Array, order: Array, position: int) -> None:
+        x, width = self.values, self.values.shape[1]
+        coming = visited_at(order, position + rows_ahead(width)) * width
+        prefetch(x, coming, coming + min(width, BYTES_AHEAD // x.itemsize))
+        total = weights[0, -1]
+        for j in range(width):
+            total += x[i, j] * weights[0, j]
+        scores[0] = total
+
+
+def rows_ahead(width: int) -> int:
+    """How early to ask for a row, so that it arrives from memory in time."""
+    return 16 if width < 32 else 6 if width < 256 else 1
+
+
 class Sparse(NamedTuple):
     """CSR. With many classes it is fastest when each column of the weights is contiguous."""
 
@@ -107,7 +124,7 @@ class Sparse(NamedTuple):
 
     def score(self, i: int, weights: Array, scores: Array, order: Array, position: int) -> None:
         values, columns, starts = self
-        later, coming = order[min(position + 8, len(order) - 1)], order[min(position + 4, len(order) - 1)]
+        later, coming = visited_at(order, position + 8), visited_at(order, position + 4)
         prefetch(starts, later, later + 1)
         prefetch(values, starts[coming], starts[coming + 1])
         prefetch(columns, starts[coming], starts[coming + 1])

@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from rosenblatt.basics.arrays import Array
-from rosenblatt.compiled.rows import Rows, Scaling
+from rosenblatt.compiled.rows import Rows, Scaling, prefetch, visited_at
 
 # Who wins a tie: the later class, the earlier class, or nobody.
 TIES = {"positive": 1, "negative": -1, "mistake": 0}
@@ -47,8 +47,9 @@ def learn(
     rows, labels, importance, order, rivals = examples
     updates = 0
     for position in range(start, stop):
-        i = order[position]
+        i, coming = visited_at(order, position), visited_at(order, position + 16)
         label = labels[i]
+        prefetch(labels, coming, coming + 1)
         rows.score(i, state.judge, state.scores, order, position)
         rival, lead = contest(state.scores, label, tie)
         if lead > margin and lead < inf:

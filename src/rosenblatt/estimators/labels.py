@@ -36,11 +36,16 @@ def encode(y: Array) -> tuple[Array, Array]:
     """The sorted classes, and the position among them of each label."""
     if y.dtype.kind == "O" or len(y) <= _FEW_ROWS:
         classes, positions = _by_hashing(y)
-    elif y.dtype.kind in "biu" and int(y.max()) - int(low := y.min()) < MOST_CLASSES and low < 2**62:
-        offsets = y.astype(np.intp, copy=False) - int(low) if low else y.astype(np.intp, copy=False)
-        present = np.bincount(offsets) > 0
-        classes = (np.flatnonzero(present) + int(low)).astype(y.dtype)
-        positions = offsets if present.all() else (present.cumsum(dtype=np.int32) - 1).take(offsets)
+    elif y.dtype.kind in "biu" and -(2**30) < (low := int(y.min())) <= (high := int(y.max())) < min(
+        2**30, low + MOST_CLASSES
+    ):
+        positions = y.astype(np.int32)
+        if low:
+            positions -= low
+        present = np.bincount(positions) > 0 if high > low + 1 else np.ones(high - low + 1, bool)
+        classes = (np.flatnonzero(present) + low).astype(y.dtype)
+        if not present.all():
+            positions = (present.cumsum(dtype=np.int32) - 1).take(positions)
     else:
         classes = np.unique(y)
         positions = np.searchsorted(classes, y)

@@ -137,7 +137,12 @@ class LinearLearner(Learner):
         )
         state = State(self.weights, self.judge, self.lag, np.empty(len(self.weights)))
         return Run(
-            X, examples_of(X, labels, importance, self.logged), state, self.scaling, schedule, progress
+            X,
+            examples_of(X, labels, importance, self.logged, len(self.weights)),
+            state,
+            self.scaling,
+            schedule,
+            progress,
         )
 
     def _measure(self, X: Matrix, importance: Array | None) -> None:

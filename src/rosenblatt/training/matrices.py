@@ -8,7 +8,7 @@ import numpy as np
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.compiled.rows import CACHE_LINE, Dense, Sparse
+from rosenblatt.compiled.rows import CACHE_LINE, Dense, DenseForTwoClasses, Sparse
 
 # Multiply-adds in one compiled call: some hundredths of a second, for which Ctrl-C has to wait.
 SLICE_WORK = 30_000_000
@@ -23,9 +23,9 @@ def read_only(array: Array) -> Array:
     return view
 
 
-def rows_of(X: Matrix) -> Dense | Sparse:
+def rows_of(X: Matrix, n_scores: int = 0) -> Dense | Sparse:
     if isinstance(X, np.ndarray):
-        return Dense(read_only(X))
+        return (DenseForTwoClasses if n_scores == 1 else Dense)(read_only(X))
     # Unsigned, because Numba tests every signed index for being negative.
     columns, starts = (part.view(_UNSIGNED[part.itemsize]) for part in (X.indices, X.indptr))
     return Sparse(read_only(X.data), read_only(columns), read_only(starts))
@@ -48,7 +48,7 @@ def table_for(dense: bool, n_rows: int, n_columns: int) -> Array:
     """Zeros for numbers kept per feature, laid out as that kind of row reads them. May have spare columns."""
     if not dense:
         return np.zeros((n_rows, n_columns), order="F")
-    if n_rows == 1 or n_columns < 64:
+    if n_columns < 64:
         return np.zeros((n_rows, n_columns))
     per_line = CACHE_LINE // 8  # A vector load across two cache lines costs double.
     width = -(-n_columns // per_line) * per_line

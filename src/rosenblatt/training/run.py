@@ -15,9 +15,11 @@ _NO_LOG = np.empty(0, np.int32)
 _QUIET_WORK = 10 * SLICE_WORK
 
 
-def examples_of(X: Matrix, labels: Array, importance: Array | None, logged: bool = False) -> Examples:
+def examples_of(
+    X: Matrix, labels: Array, importance: Array | None, logged: bool = False, n_scores: int = 0
+) -> Examples:
     return Examples(
-        rows_of(X),
+        rows_of(X, n_scores),
         read_only(labels),
         _ALL_ALIKE if importance is None else read_only(importance),
         np.arange(len(labels), dtype=np.uint32),

@@ -15,7 +15,7 @@ _THREADED_WORK = 4_000_000
 
 def classify(X: Matrix, weights: Array, tie: int, scores: Array | None = None) -> Array:
     """Each row's class. Fills `scores` too, if given."""
-    rows, n_rows = rows_of(X), X.shape[0]
+    rows, n_rows = rows_of(X, len(weights)), X.shape[0]
     classes = np.empty(n_rows, np.int32)
 
     def classify_some(order: Array) -> bool:
@@ -39,7 +39,7 @@ def errors(
     X: Matrix, labels: Array, importance: Array | None, weights: Array, tie: int, enough: float
 ) -> float:
     """The total importance of the rows that these weights get wrong. Gives up once that passes `enough`."""
-    rows, scores = rows_of(X), np.empty((1, len(weights)))
+    rows, scores = rows_of(X, len(weights)), np.empty((1, len(weights)))
     total, start, size = 0.0, 0, 1024
     while start < len(labels) and total <= enough:
         part = slice(start, min(start + size, len(labels)))
