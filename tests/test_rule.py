@@ -154,6 +154,22 @@ def test_any_chunking_equals_one_epoch(model, form, classes, batch_size):
     assert np.array_equal(chunked.decision_function(X), whole.decision_function(X))
 
 
+@pytest.mark.parametrize("model", [Perceptron, AveragedPerceptron])
+@pytest.mark.parametrize("classes", [2, 7])
+def test_row_by_row_equals_one_epoch(model, classes):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(1200, 37)), rng.integers(classes, size=1200)
+    settings = {} if model is Perceptron else PLAIN
+    whole, stream = model(epochs=1, **settings).fit(X, y), model(**settings)
+    for row in range(len(y)):
+        stream.partial_fit(X[row : row + 1], y[row : row + 1], classes=range(classes)).predict(X[:1])
+    with pytest.raises(ValueError, match="NaN at row 0, column 0"):
+        stream.partial_fit(X[:1] * np.nan, y[:1])
+    assert np.array_equal(stream.w_, whole.w_)
+    assert sum(stream.loss_) == whole.loss_[0]
+    assert np.array_equal([stream.decision_function([x])[0] for x in X.tolist()], whole.decision_function(X))
+
+
 @pytest.mark.parametrize("y", [[0, 0, 1, 0, 1, 1], [1, 1, 0, 1, 0, 0]])
 @pytest.mark.parametrize("tie", TIES)
 def test_a_stream_may_open_with_either_class_alone(y, tie):

@@ -56,13 +56,23 @@ def _expose(function: Callable[..., Any]) -> None:
 for _name in ("score", "add", "copy_used", "tally", "squared_length"):
     _expose_method(getattr(rows.Dense, _name))
 for _function in (
-    *(rule.learn, rule.contest, rule.move, rule.best_class, rows.tally, rows.visited_at, rows.rows_ahead),
+    *(
+        rule.learn,
+        rule.contest,
+        rule.move,
+        rule.best_class,
+        passes.all_finite,
+        rows.tally,
+        rows.visited_at,
+        rows.rows_ahead,
+    ),
     *(epochs.close_batch, epochs.shuffle, epochs.period, epochs.fingerprint),
 ):
     _expose(_function)
 
 advance = kernel(epochs.advance, _nrt=False)
 classify = kernel(passes.classify, _nrt=False)
+classify_row = kernel(passes.classify_row, _nrt=False)
 replay = kernel(history.replay, _nrt=False)
 vote = kernel(history.vote, _nrt=False)
 tally_columns = kernel(passes.tally_columns, _nrt=False)

@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from rosenblatt.basics.arrays import Array
-from rosenblatt.compiled.rows import Rows
+from rosenblatt.compiled.rows import Dense, DenseForTwoClasses, Rows
 from rosenblatt.compiled.rule import best_class
 
 
@@ -16,11 +16,26 @@ def classify(rows: Rows, order: Array, weights: Array, tie: int, scores: Array, 
     for position in range(len(order)):
         row_scores = scores[min(position, len(scores) - 1)]
         rows.score(order[position], weights, row_scores, order, position)
-        for score in row_scores:
-            if not abs(score) < inf:
-                return False
+        if not all_finite(row_scores):
+            return False
         classes[position] = best_class(row_scores, tie, -1)
     return True
+
+
+def classify_row(x: Array, order: Array, weights: Array, tie: int, scores: Array) -> int:
+    """One dense row's class, or -1. Passing plain arrays saves more time than the sum takes."""
+    if len(weights) == 1:
+        DenseForTwoClasses(x).score(0, weights, scores, order, 0)
+    else:
+        Dense(x).score(0, weights, scores, order, 0)
+    return best_class(scores, tie, -1) if all_finite(scores) else -1
+
+
+def all_finite(scores: Array) -> bool:
+    finite = True
+    for score in scores:
+        finite &= abs(score) < inf
+    return finite
 
 
 def tally_columns(rows: Any, order: Array, sums: Array) -> None:

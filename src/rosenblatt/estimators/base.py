@@ -28,6 +28,11 @@ def _parameter_names(settings: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(settings))
 
 
+@cache
+def _parameter_getter(settings: Any) -> Any:
+    return operator.attrgetter(*_parameter_names(settings))
+
+
 class Estimator(ClassifierMixin, BaseEstimator):
     learner_class: ClassVar[type[Learner]]
     class_weight: Any
@@ -35,10 +40,11 @@ class Estimator(ClassifierMixin, BaseEstimator):
     learner_: Learner
     classes_: Array
     n_features_in_: int
+    _mirror: Learner | None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train from the start. X is an array, a list of rows, a data frame or a sparse matrix."""
-        for name in ("learner_", "columns_", "classes_"):
+        for name in ("learner_", "columns_", "classes_", "_positions"):
             self.__dict__.pop(name, None)
         settings = self._settings()
         X = self._matrix(X, fitted=False)
@@ -56,54 +62,65 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Visit these rows once, going on from earlier calls. New classes are added as they come."""
-        fitted = "learner_" in vars(self)
-        X = self._matrix(X, fitted)
+        X = self._matrix(X, fitted="learner_" in vars(self))
         y = as_labels(y, X.shape[0])
         if isinstance(self.class_weight, str):
             raise InputError(
                 tr('class_weight="balanced" needs all the rows at once. Give a weight per class.')
             )
-        try:
-            known = fitted and (classes is None or all(name in self._positions for name in classes))
-            labels = (
-                np.array([self._positions[label] for label in y.tolist()], np.int32)
-                if known and len(y) < 64
-                else None
-            )
-        except KeyError:
-            labels = None
-        if labels is not None and all(map(operator.is_, self._parameters(), self._fitted_parameters)):
-            self.learner_.partial_fit(
-                X, labels, row_importance(labels, self.classes_, self.class_weight, sample_weight)
-            )
-            return self
+        labels = self._familiar_labels(y, classes)
+        if labels is None:
+            self._continue(X, y, classes, sample_weight)
+        else:
+            importance = row_importance(labels, self.classes_, self.class_weight, sample_weight)
+            self.learner_.partial_fit(X, labels, importance)
+        return self
 
+    def _familiar_labels(self, y: Array, classes: Any) -> Array | None:
+        """The positions of a few labels, if this call brings no new class or parameter."""
+        positions = vars(self).get("_positions", ())
+        if len(positions) < 2 or len(y) > 64 or self._parameters_changed():
+            return None
+        if classes is not None and not positions.keys() >= set(classes):
+            return None
+        try:
+            return np.array([positions[label] for label in y.tolist()], np.int32)
+        except KeyError:
+            return None
+
+    def _continue(self, X: Matrix, y: Array, classes: Any, sample_weight: Any) -> None:
         names, labels = encode(y)
         if classes is not None:
             names, positions, _ = merged(names, as_labels(classes))
             labels = positions[labels]
-        if fitted:
-            union, kept, positions = merged(self.classes_, names)
-            learner, labels = self._continued(kept, len(union)), positions[labels]
-            names = union if len(union) > len(kept) else self.classes_
-        else:
+        # Which side a lone class is on shows only when a second arrives, so until then both are trained.
+        learner, mirror = vars(self).get("learner_"), vars(self).get("_mirror")
+        if learner is None:
             learner = self.learner_class(self._settings(), X.shape[1], len(names))
-        learner.partial_fit(X, labels, row_importance(labels, names, self.class_weight, sample_weight))
+            mirror = self.learner_class(self._settings(), X.shape[1], 2) if len(names) == 1 else None
+        else:
+            union, kept, positions = merged(self.classes_, names)
+            names, labels = union if len(union) > len(kept) else self.classes_, positions[labels]
+            if mirror and len(names) == 2 and kept[0] == 1:
+                learner = self._copy_of(mirror)
+            elif len(names) > len(kept):
+                learner = self._copy_of(learner)
+                learner.add_classes(kept, len(names))
+            elif self._parameters_changed():
+                learner, mirror = self._copy_of(learner), mirror and self._copy_of(mirror)
+        importance = row_importance(labels, names, self.class_weight, sample_weight)
+        learner.partial_fit(X, labels, importance)
         self._adopt(learner, names)
-        return self
+        if mirror and len(names) == 1:
+            mirror.partial_fit(X, labels + 1, importance)
+            self._mirror = mirror
 
-    def _continued(self, kept: Array, n_classes: int) -> Learner:
-        """The learner, or a copy of it with the parameters and classes that have changed since."""
-        learner = old = self.learner_
-        if n_classes > old.n_classes or not all(
-            map(operator.is_, self._parameters(), self._fitted_parameters)
-        ):
-            learner = self.learner_class(self._settings(init=None), old.n_features, old.n_classes)
-            learner.restore(copy.deepcopy(old.state()))
-            learner.losses = old.losses.copy()
-        if n_classes > old.n_classes:
-            learner.add_classes(kept, n_classes)
-        return learner
+    def _copy_of(self, learner: Learner) -> Learner:
+        """With the parameters as they are now."""
+        twin = self.learner_class(self._settings(init=None), learner.n_features, learner.n_classes)
+        twin.restore(copy.deepcopy(learner.state()))
+        twin.losses = learner.losses.copy()
+        return twin
 
     def predict(self, X: Any) -> Array:
         """Each row's class, as the labels were given."""
@@ -151,10 +168,13 @@ class Estimator(ClassifierMixin, BaseEstimator):
     def _adopt(self, learner: Learner, classes: Array) -> None:
         self.learner_, self.classes_, self.n_features_in_ = learner, classes, learner.n_features
         self._positions = {label: position for position, label in enumerate(classes.tolist())}
-        self._fitted_parameters = self._parameters()
+        self._fitted_parameters, self._mirror = self._parameters(), None
+
+    def _parameters_changed(self) -> bool:
+        return any(map(operator.is_not, self._parameters(), self._fitted_parameters))
 
     def _parameters(self) -> tuple[Any, ...]:
-        return operator.itemgetter(*_parameter_names(self.learner_class.Settings))(vars(self))
+        return _parameter_getter(self.learner_class.Settings)(self)
 
     def _settings(self, **overrides: Any) -> Any:
         given = dict(zip(_parameter_names(self.learner_class.Settings), self._parameters(), strict=True))

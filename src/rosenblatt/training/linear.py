@@ -14,7 +14,7 @@ from rosenblatt.compiled.rule import TIES, State
 from rosenblatt.training import scoring
 from rosenblatt.training.learner import Learner, Progress
 from rosenblatt.training.matrices import refuse_not_finite, table_for
-from rosenblatt.training.run import Run, examples_of
+from rosenblatt.training.run import Run, examples_of, learn_row
 from rosenblatt.training.scaling import ColumnSums
 from rosenblatt.training.settings import as_typed
 
@@ -44,7 +44,15 @@ class LinearLearner(Learner):
         self.gauged_margin = np.zeros(1)
         self.scaling = Scaling(float(settings.fit_intercept), _NONE, _NONE, _NO_COLUMNS, _NONE)
         self.column_sums = ColumnSums()
+        self._forget()
+
+    def _forget(self) -> None:
+        """Drop what was worked out from the weights."""
         self._chosen: dict[bool, Array] = {}
+        self._steady: tuple[State, Scaling, Schedule] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_chosen": {}, "_steady": None}
 
     @abstractmethod
     def train(self, run: Run) -> None:
@@ -67,11 +75,11 @@ class LinearLearner(Learner):
     ) -> None:
         run = self._start(X, labels, importance, True, progress)
         self.stop_reason, self.advice = "limit", None
+        self._forget()
         self.train(run)
         if not (np.isfinite(self.weights).all() and np.isfinite(self.lag).all()):
             refuse_not_finite(X)
         self.losses += run.losses
-        self._chosen = {}
         if self.gets_all_right(run):
             self.stop_reason, self.advice = "converged", None
 
@@ -82,6 +90,10 @@ class LinearLearner(Learner):
         return scoring.errors(run.X, run.labels, run.importance, weights, self.tie, 0) == 0
 
     def partial_fit(self, X: Matrix, labels: Array, importance: Array | None = None) -> None:
+        if self._steady and len(labels) == 1 and importance is None and type(X) is np.ndarray:
+            self.losses.append(learn_row(X, labels, *self._steady))
+            self._chosen.clear()
+            return
         before = vars(self).copy()
         # Only the columns that a small sparse chunk touches are worth saving.
         few = not isinstance(X, np.ndarray) and 8 * X.nnz < self.n_features
@@ -99,7 +111,13 @@ class LinearLearner(Learner):
             vars(self).update(before)
             raise
         self.losses += run.losses
-        self.stop_reason, self.advice, self._chosen = "limit", None, {}
+        self.stop_reason, self.advice = "limit", None
+        self._forget()
+        # Once the scaling and margin have settled, the next single row needs none of the above.
+        settled = self.column_sums.n_rows >= MEASURED_ROWS or not getattr(self.settings, "scale", False)
+        settled &= not run.schedule.gauge or self.clock[SEEN] >= epochs.GAUGED_ROWS
+        if settled and self.dense and not self.logged and self.settings.batch_size == 1:
+            self._steady = run.state, run.scaling, run.schedule
 
     def _start(
         self, X: Matrix, labels: Array, importance: Array | None, whole: bool, progress: Progress | None
@@ -197,7 +215,7 @@ class LinearLearner(Learner):
     def _transform(self, change: Any) -> None:
         for name in self.tables():
             setattr(self, name, self.laid_out(change(self.bias_first(getattr(self, name)))))
-        self._chosen = {}
+        self._forget()
 
     def add_classes(self, kept: Array, n_classes: int) -> None:
         def grown(table: Array) -> Array:
@@ -254,7 +272,8 @@ class LinearLearner(Learner):
         ratio = part("unit", 1)[0] / float(self.settings.eta)
         for name in self.tables():
             setattr(self, name, self.laid_out(ratio * part(name, len(self.weights), 1 + self.n_features)))
-        self.gauged_margin, self._chosen = part("margin", 1), {}
+        self.gauged_margin = part("margin", 1)
+        self._forget()
         if measured and getattr(self.settings, "scale", False):
             self._set_scaling(part("centre", self.n_features), part("gain", self.n_features))
             sums = part("column_sums", 4, self.n_features) if measured < MEASURED_ROWS else None

@@ -12,6 +12,7 @@ from rosenblatt.training.matrices import SLICE_WORK, read_only, refuse_not_finit
 
 _ALL_ALIKE = read_only(np.empty(0))
 _NO_LOG = np.empty(0, np.int32)
+_ONE_ROW = np.zeros(1, np.uint32)
 _QUIET_WORK = 10 * SLICE_WORK
 
 
@@ -25,6 +26,15 @@ def examples_of(
         np.arange(len(labels), dtype=np.uint32),
         np.full(len(labels), -1, np.int32) if logged else _NO_LOG,
     )
+
+
+def learn_row(x: Array, label: Array, state: State, scaling: Scaling, schedule: Schedule) -> int:
+    """The number of updates, 0 or 1, for one dense row. A row that is not finite changes nothing."""
+    loss = np.empty(1, np.int64)
+    examples = Examples(rows_of(x, len(state.weights)), read_only(label), _ALL_ALIKE, _ONE_ROW, _NO_LOG)
+    if kernels.advance(examples, state, scaling, schedule, 1, loss) == NOT_FINITE:
+        refuse_not_finite(x)
+    return loss.item()
 
 
 class Run:

@@ -9,30 +9,36 @@ from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled import kernels
 from rosenblatt.training.matrices import refuse_not_finite, row_work, rows_of, slices
 
-_FIRST_ROWS = np.arange(1024, dtype=np.uint32)
 _THREADED_WORK = 4_000_000
+_ONE_ROW = np.zeros(1, np.uint32)
 
 
 def classify(X: Matrix, weights: Array, tie: int, scores: Array | None = None) -> Array:
     """Each row's class. Fills `scores` too, if given."""
-    rows, n_rows = rows_of(X, len(weights)), X.shape[0]
-    classes = np.empty(n_rows, np.int32)
+    classes = np.empty(X.shape[0], np.int32)
+    if len(classes) == 1 and type(X) is np.ndarray:
+        into = np.empty(len(weights)) if scores is None else scores[0]
+        classes[0] = found = kernels.classify_row(X, _ONE_ROW, weights, tie, into)
+        finite = found >= 0
+    else:
+        finite = _classify_all(X, weights, tie, scores, classes)
+    if not finite:
+        refuse_not_finite(X)
+    return classes
+
+
+def _classify_all(X: Matrix, weights: Array, tie: int, scores: Array | None, classes: Array) -> bool:
+    rows = rows_of(X, len(weights))
 
     def classify_some(order: Array) -> bool:
         part = slice(order[0], order[-1] + 1)
         into = np.empty((1, len(weights))) if scores is None else scores[part]
         return bool(kernels.classify(rows, order, weights, tie, into, classes[part]))
 
-    if n_rows <= len(_FIRST_ROWS):
-        finite = classify_some(_FIRST_ROWS[:n_rows])
-    elif n_rows * row_work(X, len(weights)) < _THREADED_WORK:
-        finite = all(map(classify_some, slices(X, len(weights))))
-    else:
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            finite = all(pool.map(classify_some, slices(X, 8 * len(weights))))
-    if not finite:
-        refuse_not_finite(X)
-    return classes
+    if len(classes) * row_work(X, len(weights)) < _THREADED_WORK:
+        return all(map(classify_some, slices(X, len(weights))))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        return all(pool.map(classify_some, slices(X, 8 * len(weights))))
 
 
 def errors(
