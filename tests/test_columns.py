@@ -78,9 +78,9 @@ def test_wide_categories_are_sparse_and_limited(read, monkeypatch):
 
 def test_text_has_words_and_pairs_and_chinese_characters():
     X = hashed(["Red wine", "red  WINE", "wine red", "", "红酒", "红 酒"], 2**18)
-    assert np.diff(X.indptr).tolist() == [3, 3, 3, 0, 3, 3]
+    assert np.diff(X.indptr).tolist() == [6, 6, 6, 2, 6, 6]
     shared_features = ((X > 0) * 1 @ (X > 0).T).toarray()
-    assert (shared_features[0, 1], shared_features[0, 2], shared_features[4, 5]) == (3, 2, 3)
+    assert (shared_features[0, 1], shared_features[0, 2], shared_features[4, 5]) == (6, 3, 6)
 
 
 def test_text_stands_beside_other_columns(read):

@@ -1,6 +1,7 @@
 """The model file: a learner's arrays and a JSON description, in safetensors. See docs/files.md."""
 
 import json
+import math
 import os
 import zlib
 from dataclasses import asdict, dataclass, field, fields
@@ -34,7 +35,7 @@ class Model:
 
 def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     learner, values = model.learner, model.class_values
-    arrays = {name: np.asarray(array, order="C") for name, array in learner.state().items()}
+    arrays, thinned = _without_zeros(learner.state())
     description = {
         "kind": learner.kind,
         "settings": {
@@ -48,6 +49,7 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
         "columns": model.columns and asdict(model.columns),
         "feature_names": model.feature_names,
         "checkpoint": model.checkpoint,
+        "thinned": thinned,
     }
     text = json.dumps(description, default=_plain)
     # One entry, since safetensors writes several in no fixed order.
@@ -84,7 +86,7 @@ def _model(description: dict[str, Any], arrays: dict[str, Array]) -> Model:
     kind = learner_class(description["kind"])
     settings = kind.Settings(**{name: _unpacked(value) for name, value in description["settings"].items()})
     learner = kind(settings, description["features"], len(description["classes"]))
-    learner.restore(arrays)
+    learner.restore(_with_zeros(arrays, description["thinned"]))
     learner.losses, learner.stop_reason = description["losses"], description["stop_reason"]
     columns, values = description["columns"], description["class_values"]
     if columns:
@@ -101,6 +103,29 @@ def _model(description: dict[str, Any], arrays: dict[str, Array]) -> Model:
         description["feature_names"],
         description["checkpoint"],
     )
+
+
+def _without_zeros(state: dict[str, Array]) -> tuple[dict[str, Array], dict[str, Any]]:
+    """A large array that is mostly zero, as weights for text are, is kept as a mask and its other values."""
+    arrays, thinned = {}, {}
+    for name, array in state.items():
+        order: Any = "F" if array.flags.f_contiguous else "C"
+        mask = array.ravel(order) != 0
+        if array.size >= 2**16 and 2 * np.count_nonzero(mask) < array.size:
+            arrays[name], arrays[f"{name}.mask"] = array.ravel(order).compress(mask), np.packbits(mask)
+            thinned[name] = {"shape": array.shape, "order": order}
+        else:
+            arrays[name] = np.asarray(array, order="C")  # safetensors would garble any other order.
+    return arrays, thinned
+
+
+def _with_zeros(arrays: dict[str, Array], thinned: dict[str, Any]) -> dict[str, Array]:
+    for name, form in thinned.items():
+        mask = np.unpackbits(arrays.pop(f"{name}.mask"))[: math.prod(form["shape"])].view(bool)
+        full = np.zeros(len(mask), arrays[name].dtype)
+        full[np.flatnonzero(mask)] = arrays[name]
+        arrays[name] = full.reshape(form["shape"], order=form["order"])
+    return arrays
 
 
 def _checksum(text: str, arrays: dict[str, Array]) -> int:

@@ -64,6 +64,8 @@ def _judge(table: Table, column: int) -> tuple[Kind, str | None]:
         return "category", None if set(table.levels(column).keys) - {""} else tr("empty")
     if not words:
         return "number", named_as_id or _numbering(numbers, column == 0, table.has_header)
+    if _has_sentences(table, column) and len(table) >= 20 and _mostly_distinct(table.codes[:, column]):
+        return "text", tr("sentences, which --text would use")
     keys = [key for key in table.levels(column).keys if key]
     distinct_numbers = len(np.unique(numbers))
     rare_words = (
@@ -74,8 +76,6 @@ def _judge(table: Table, column: int) -> tuple[Kind, str | None]:
     if sum(map(is_date, keys[:100])) > 0.8 * len(keys[:100]):
         return "date", tr("dates")
     cells = len(numbers) + words
-    if len(keys) > 0.5 * cells and cells >= 20 and _has_sentences(table, column):
-        return "text", tr("sentences, which --text would use")
     if len(keys) > 0.95 * cells and cells > 3:
         return "category", tr("different in nearly every row")
     return "category", named_as_id
@@ -92,6 +92,10 @@ def _numbering(numbers: np.ndarray, is_first: bool, has_header: bool) -> str | N
     return None
 
 
+def _mostly_distinct(codes: np.ndarray) -> bool:
+    return bool(2 * np.count_nonzero(np.bincount(codes + 1)) > len(codes))
+
+
 def _has_sentences(table: Table, column: int) -> bool:
     cells = [table.cell(row, column) for row in range(0, len(table), 1 + len(table) // 200)]
-    return 2 * sum(map(is_sentence, cells)) > sum(map(bool, cells))
+    return 2 * sum(is_sentence(cell) and not is_date(cell) for cell in cells) > sum(map(bool, cells))

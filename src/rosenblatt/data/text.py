@@ -14,8 +14,8 @@ from rosenblatt.basics.arrays import Matrix
 
 TEXT_WIDTH = 2**18
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\S")
-_END = "\0"
+_WORD_ALONE = re.compile(rf"([^ a-z](?<![^\W{_UNSPACED}]))")  # Punctuation, or a Chinese character.
+_EDGE = "\0"
 
 
 def is_sentence(cell: str) -> bool:
@@ -23,18 +23,19 @@ def is_sentence(cell: str) -> bool:
 
 
 def hashed(texts: Sequence[str], width: int) -> Matrix:
-    """A CSR row for each text."""
+    """A CSR row for each text: 1 for each word and pair that it has. Its first and last words pair with an edge."""
     from scipy import sparse
 
-    whole = "".join(text.replace(_END, " ") + _END for text in texts)
-    tokens = _TOKEN.findall(normalize("NFKC", whole).casefold())
-    words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint64, len(tokens))
-    ends = words == crc32(_END.encode())
-    rows = np.cumsum(ends)
-    paired = ~ends[:-1] & ~ends[1:]
-    pairs = (words[:-1] << np.uint64(32) | words[1:])[paired]
-    mixed = np.concatenate([words[~ends], pairs]) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
-    places = np.concatenate([rows[~ends], rows[:-1][paired]]), (mixed % np.uint64(width)).astype(np.int32)
-    matrix = sparse.csr_matrix((np.ones(len(mixed)), places), (len(texts), width))
-    matrix.data[:] = 1
-    return matrix
+    whole = _EDGE + "".join(text.replace(_EDGE, " ") + _EDGE for text in texts)
+    tokens = " ".join(_WORD_ALONE.split(normalize("NFKC", whole).casefold())).encode().split()
+    words = np.fromiter(map(crc32, tokens), np.uint64, len(tokens))
+    pairs = words[:-1] << np.uint64(32) | words[1:]
+    # Each word, then its pair with the next. An edge counts as a word, and starts a row.
+    both = np.column_stack([words[:-1], pairs]).ravel()
+    features = (both * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).astype(np.int32) % width
+    starts = 2 * np.array(
+        [at for at in np.flatnonzero(words == words[0]).tolist() if tokens[at] == tokens[0]]
+    )
+    matrix = sparse.csr_matrix((np.ones(len(features), bool), features, starts), (len(texts), width))
+    matrix.sum_duplicates()
+    return matrix.astype(float)

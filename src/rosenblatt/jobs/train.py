@@ -24,6 +24,7 @@ from rosenblatt.jobs.predict import columns_of
 from rosenblatt.jobs.request import Outcome, Request
 from rosenblatt.jobs.stream import train_stream
 from rosenblatt.training.learner import Progress
+from rosenblatt.training.linear import LinearLearner
 
 IN_MEMORY_BYTES = 100 * 2**20
 
@@ -102,7 +103,7 @@ def _train_and_test(request: Request, examples: Examples, progress: Progress) ->
         *(partial(_predict_unseen, request, examples, test) for test in tests),
     ]
     # Other models already use every core, through matrix products.
-    threads = 1 if model.learner.linear_weights() is None else 2
+    threads = min(2, len(jobs)) if isinstance(model.learner, LinearLearner) else 1
     predictions = _run_all(jobs, threads, progress)[1:]
     outcome = Outcome(model, examples.columns, np.bincount(labels).tolist(), X, labels, examples.dropped)
     for test, predicted in zip(tests, predictions, strict=True):

@@ -1,0 +1,112 @@
+"""Whole processes, from a file to a saved model. Name jobs to run only those: iris, csv, text, sparse, memory."""
+
+import compileall
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import file_makers
+from benchmarks.timing import report
+
+IRIS = Path(__file__).parents[1] / "examples" / "iris.csv"
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: int
+    output: str
+
+
+def run(*arguments, repeats=1):
+    """The fastest of some runs of Python with these arguments."""
+    runs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True
+        ) as child:
+            output = child.stdout.read()
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0, arguments
+        runs.append(Run(time.perf_counter() - start, usage.ru_maxrss // 1024, output))
+    return min(runs)
+
+
+def ours(*arguments, repeats=3):
+    return run("-m", "rosenblatt", *arguments, "--json", repeats=repeats)
+
+
+def peer(name, *arguments, repeats=2):
+    return run("-m", "benchmarks.file_peers", name, *arguments, repeats=repeats)
+
+
+def made(maker, *arguments):
+    """Made in another process, because a child's peak memory counts its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(maker, *arguments).result()
+
+
+def race(title, train, test, options, peers):
+    """`peers` maps a name to the function of `file_peers` that trains, its arguments, and its test file."""
+    model = train.with_suffix(".model")
+    our = ours("train", train, "--out", model, *options)
+    accuracy = json.loads(ours("evaluate", model, test, repeats=1).output)["accuracy"]
+    for name, (function, arguments, peer_test) in peers.items():
+        their = peer(function, model, *arguments, repeats=1 if "loader" in name else 2)
+        their_accuracy = float(peer(f"{function}_accuracy", model, peer_test, repeats=1).output)
+        note = f"accuracy {accuracy:.1%} against {their_accuracy:.1%}; {our.megabytes} MB against {their.megabytes} MB"
+        report(title, our.seconds, name, their.seconds, note)
+
+
+def iris(folder):
+    our, their = ours("train", IRIS, repeats=7), peer("small_table", IRIS, repeats=7)
+    note = (
+        f"held-out accuracy {json.loads(our.output)['test_accuracy']:.1%} against {float(their.output):.1%}"
+    )
+    report("train examples/iris.csv", our.seconds, "pandas and scikit-learn", their.seconds, note)
+
+
+def csv(folder):
+    train, test = made(file_makers.dense, folder)
+    peers = {"pandas and scikit-learn, one pass": ("table", [train], test)}
+    race("500 MB CSV, 1.3 million rows by 40", train, test, [], peers)
+
+
+def text(folder):
+    train, test = made(file_makers.definitions, folder)
+    peers = {"scikit-learn": ("text", [train], test)}
+    race("WordNet definitions, 45 classes", train, test, ["--test-size", 0], peers)
+    race("The same with --epochs 3", train, test, ["--test-size", 0, "--epochs", 3], peers)
+
+
+def sparse(folder):
+    train, test = made(file_makers.sparse, folder, 1000)
+    vw_train, vw_test = train.with_suffix(".vw"), test.with_suffix(".vw")
+    peers = {
+        "Vowpal Wabbit": ("vw", [vw_train, 1], vw_test),
+        "scikit-learn's loader and fit": ("libsvm", [train], test),
+    }
+    race("1 GB sparse file, one pass", train, test, ["--epochs", 1], peers)
+    peers = {"Vowpal Wabbit with its cache": ("vw", [vw_train, 5], vw_test)}
+    race("1 GB sparse file, five passes", train, test, ["--epochs", 5], peers)
+
+
+def memory(folder):
+    train, _ = made(file_makers.dense, folder)
+    for copies in (1, 10):
+        our = ours("train", *[train] * copies, repeats=1)
+        report(f"Streaming {copies / 2:g} GB of CSV", our.seconds, note=f"peak memory {our.megabytes} MB")
+
+
+if __name__ == "__main__":
+    compileall.compile_dir(Path(find_spec("rosenblatt").origin).parent, quiet=1)  # As installing does.
+    for name in sys.argv[1:] or ("iris", "csv", "text", "sparse", "memory"):
+        with tempfile.TemporaryDirectory() as scratch:
+            globals()[name](Path(scratch))
