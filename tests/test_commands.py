@@ -184,3 +184,22 @@ def test_real_accuracies(run, result, shared, tmp_path):
     assert result("train", shared / "sms.tsv", "--target", 1)["test_accuracy"] >= 0.98
     run("train", shared / "titanic-train.csv", "--target", "Survived", "--out", tmp_path / "m")
     assert result("predict", tmp_path / "m", shared / "titanic-test.csv")["rows"] == 418
+
+
+def test_libsvm_files(run, result, tmp_path):
+    rows = "+1 1:2 3:1\n-1 2:2 # a comment\n+1 1:1\n-1\n-1\n"
+    report = result("train", "-", "--out", tmp_path / "m", "--drop-duplicates", stdin=rows)
+    assert (report["rows"], report["feature_names"], report["classes"]) == (4, ["1", "2", "3"], ["-1", "+1"])
+    predicted = run("predict", tmp_path / "m", "-", stdin="0 1:3 900:5\n0 0:7 2:1\n")
+    assert predicted.stdout == "prediction\n+1\n-1\n" and "indices (2)" in predicted.stderr
+    assert "cannot be mixed" in run("predict", tmp_path / "m", IRIS, code=2).stderr
+    (tmp_path / "rows").write_text(rows, "utf-8")
+    rosenblatt.save(rosenblatt.Perceptron().fit(*rosenblatt.read_libsvm(tmp_path / "rows")), tmp_path / "m")
+    assert result("evaluate", tmp_path / "m", tmp_path / "rows")["accuracy"] == 1
+
+
+def test_real_libsvm_files(result, shared):
+    report = result("train", shared / "agaricus.txt.train", "--test", shared / "agaricus.txt.test")
+    assert (report["rows"], report["features"], report["test_rows"]) == (6513, 126, 1611)
+    assert report["test_accuracy"] >= 0.999
+    assert result("train", shared / "heart_scale")["features"] == 13

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from rosenblatt import InputError
-from rosenblatt.data import delimited, layout
+from rosenblatt.data import blocks, delimited, layout
 from rosenblatt.data.examples import read_examples
 from rosenblatt.data.files import Files
 from rosenblatt.data.options import Reading
@@ -168,7 +168,7 @@ def test_lines_typed_decimals_and_gaps_are_kept(read, either_splitter):
 def test_limits(read, monkeypatch):
     with pytest.raises(InputError, match="more than 100,000 columns"):
         read("1," * layout.MAX_COLUMNS + "1\n")
-    monkeypatch.setattr(delimited, "MAX_ROW_BYTES", 100)
+    monkeypatch.setattr(blocks, "MAX_ROW_BYTES", 100)
     with pytest.raises(InputError, match="line 14: the row is longer"):
         read(text() + '1,"' + "a,\n" * 100, quotes=True, separator=",")
 
@@ -201,7 +201,7 @@ def test_compiled_splitting_in_any_blocks_equals_the_csv_module(tmp_path, monkey
     expected = outcome()
     assert seed % 4 == 0 or len(expected[0]) > 30
     monkeypatch.setattr(delimited, "_COMPILED_FROM", 0)
-    monkeypatch.setattr(delimited, "BLOCK", rng.choice([7, 64, 4096]))
+    monkeypatch.setattr(blocks, "BLOCK", rng.choice([7, 64, 4096]))
     assert outcome() == expected
 
 

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.datasets import dump_svmlight_file
 
 import rosenblatt
-from rosenblatt.data import delimited
+from rosenblatt.data import blocks, delimited
 from rosenblatt.jobs import checkpoint, spool, stream, train
 
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", 2**15)
+    monkeypatch.setattr(blocks, "BLOCK", 2**15)
     monkeypatch.setattr(delimited, "_COMPILED_FROM", 0)
     monkeypatch.setattr(spool, "PIECE_BYTES", 2**9)
     monkeypatch.setattr(stream, "SAMPLE_CELLS", 5000)
@@ -128,3 +129,14 @@ def test_the_spool_gives_each_row_back_once(form):
     assert len(chunks) > 1
     assert sorted(np.concatenate([labels for _, labels, _ in chunks])) == list(range(5000))
     assert all((sparse.csr_matrix(chunk).toarray() == X[labels]).all() for chunk, labels, _ in chunks)
+
+
+@pytest.mark.parametrize("base", [0, 1])
+def test_a_sorted_libsvm_stream_with_late_indices(trained, tmp_path, base):
+    rng = np.random.default_rng(0)
+    labels = np.repeat([-1, 1], 10_000)
+    X = sparse.csr_matrix((rng.random((20_000, 40)) < 0.1) * (np.arange(40) < 30 + 10 * labels[:, None]))
+    dump_svmlight_file(X * 1.0, labels, str(tmp_path / "rows"), zero_based=base == 0)
+    streamed = trained(tmp_path / "rows", "--epochs", 1, "--test", tmp_path / "rows")
+    assert (streamed["rows"], streamed["features"]) == (20_000, 40)
+    assert streamed["test_accuracy"] > trained(tmp_path / "rows", "--no-stream")["train_accuracy"] - 0.01

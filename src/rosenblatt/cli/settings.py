@@ -50,14 +50,13 @@ def _flag(name: str) -> str:
     return name.replace("_", "-")
 
 
-def settings_options(
-    function: Callable[..., None], kinds: tuple[str, ...] = tuple(MODELS)
-) -> Callable[..., None]:
-    """`settings` holds only the options that were given."""
-    kinds = tuple(kind for kind in kinds if find_spec("rosenblatt.training." + MODELS[kind].split(".")[0]))
+def settings_options(function: Callable[..., None], only: Any = None) -> Callable[..., None]:
+    """`settings` holds the options that were given. `only` is the one Settings class to offer, if not all."""
+    ready = [kind for kind in MODELS if find_spec("rosenblatt.training." + MODELS[kind].split(".")[0])]
+    kinds = {"": only} if only else {kind: learner_class(kind).Settings for kind in ready}
     found: dict[str, dict[str, Field[Any]]] = {}
     for kind in kinds:
-        for setting in fields(learner_class(kind).Settings):
+        for setting in fields(kinds[kind]):
             found.setdefault(setting.name, {})[kind] = setting
 
     @wraps(function)

@@ -3,51 +3,22 @@
 This is the fast way through regular text. At anything irregular it gives up, and the csv module takes the block.
 """
 
-from typing import Any
-
-import numpy as np
-from numba.extending import register_jitable
-
 from rosenblatt.basics.arrays import Array
-from rosenblatt.compiled.jit import kernel
+from rosenblatt.compiled.decimals import U, read_number
+from rosenblatt.compiled.jit import inlined, kernel
 
 GAVE_UP = (-1, 0)
 _SPACE, _TAB, _RETURN, _NEWLINE, _QUOTE = b' \t\r\n"'
-_inlined = register_jitable(_nrt=False, forceinline=True)
-_POWERS = 10.0 ** np.arange(23)
 
 
-@_inlined
-def read_number(data: Array, at: Any, point: int) -> tuple[float, Any]:
-    one = np.uint64(1)
-    at = np.uint64(at)
-    negative = data[at] == 45
-    at += np.uint64(negative)
-    start, mantissa, places = at, 0, 0
-    while np.uint8(data[at] - 48) < 10:
-        mantissa = mantissa * 10 + (data[at] - 48)
-        at += one
-    digits = np.int64(at - start)
-    if data[at] == point:
-        at += one
-        start = at
-        while np.uint8(data[at] - 48) < 10:
-            mantissa = mantissa * 10 + (data[at] - 48)
-            at += one
-        places = np.int64(at - start)
-    if not 0 < digits + places < 16:
-        return np.nan, np.int64(at)
-    return mantissa / _POWERS[places] * (1 - 2 * negative), np.int64(at)
-
-
-@_inlined
+@inlined
 def _after_spaces(data: Array, at: int, separator: int) -> int:
-    while data[np.uint64(at)] == _SPACE or (separator == _SPACE and data[at] == _TAB):
+    while data[U(at)] == _SPACE or (separator == _SPACE and data[at] == _TAB):
         at += 1
     return at
 
 
-@_inlined
+@inlined
 def _ends_cell(byte: int, separator: int) -> bool:
     return (
         (byte == separator)
@@ -57,18 +28,18 @@ def _ends_cell(byte: int, separator: int) -> bool:
     )
 
 
-@_inlined
+@inlined
 def _word_code(data: Array, start: int, end: int, spans: Array, slots: Array, count: int) -> int:
     """The position in `spans` of these bytes, which is `count` if they are new. `slots` is a hash table."""
     mixed = 0
     for at in range(start, end):
-        mixed = (mixed ^ data[np.uint64(at)]) * 0x100000001B3
+        mixed = (mixed ^ data[U(at)]) * 0x100000001B3
     slot = (mixed * 0x2545F4914F6CDD1D >> 32) & (len(slots) - 1)
     while slots[slot]:
         code = slots[slot] - 1
         other, same = spans[code, 0], 0
         if spans[code, 1] - other == end - start:
-            while start + same < end and data[np.uint64(start + same)] == data[np.uint64(other + same)]:
+            while start + same < end and data[U(start + same)] == data[U(other + same)]:
                 same += 1
             if start + same == end and (data[start - 1] == _QUOTE) == (data[other - 1] == _QUOTE):
                 return code
@@ -78,17 +49,20 @@ def _word_code(data: Array, start: int, end: int, spans: Array, slots: Array, co
 
 
 def _split_cells(
-    data: Array, separator: int, quotes: bool, point: int, verbatim: Array,
+    data: Array, separator: int, quotes: bool, point: int, longest: Array,
     numbers: Array, codes: Array, lines: Array, spans: Array, slots: Array,
 ) -> tuple[int, int]:  # fmt: skip
-    """Fill the arrays of a table from text that ends in a newline. Return the counts of rows and of words."""
-    width = len(verbatim)
+    """Fill the arrays of a table from text that ends in a newline. Return the counts of rows and words.
+
+    A number keeps its spelling, as a word does, if it has more bytes than its column's `longest`.
+    """
+    width = len(longest)
     at = row = line = words = 0
     while at < len(data):
         lines[row], column, filled = line, 0, False
         while True:
             at = _after_spaces(data, at, separator)
-            quoted = quotes and data[np.uint64(at)] == _QUOTE
+            quoted = quotes and data[U(at)] == _QUOTE
             start = at + quoted
             value, end = read_number(data, start, point)
             number_end = end
@@ -99,22 +73,22 @@ def _split_cells(
                 if end == len(data) or not _ends_cell(data[end + 1], separator):
                     return GAVE_UP
             else:
-                while not _ends_cell(data[np.uint64(end)], separator):
+                while not _ends_cell(data[U(end)], separator):
                     end += 1
             at = end + quoted
             filled |= end > start
             if column >= width:
                 if end > start:
                     return GAVE_UP
-            elif end == number_end and abs(value) < 2**53 and not verbatim[np.uint64(column)]:
-                numbers[np.uint64(row), np.uint64(column)] = value
-                codes[np.uint64(row), np.uint64(column)] = -1
+            elif end == number_end and abs(value) < 2**53 and end - start <= longest[U(column)]:
+                numbers[U(row), U(column)] = value
+                codes[U(row), U(column)] = -1
             else:
                 numbers[row, column] = 0
                 codes[row, column] = code = _word_code(data, start, end, spans, slots, words)
                 words += code == words
             column += separator != _SPACE or end > start or quoted
-            if data[np.uint64(at)] == _NEWLINE or data[np.uint64(at)] == _RETURN:
+            if data[U(at)] == _NEWLINE or data[U(at)] == _RETURN:
                 break
             at += 1
         at += data[at] == _RETURN

@@ -59,6 +59,9 @@ class Columns:
 
     def fitted(self, table: Table) -> "Columns":
         """With the categories, and the medians that fill gaps, learned from these rows."""
+        if table.indexed is not None:
+            first = int(table.indexed.indices.min(initial=1))
+            return replace(self, indices=(first, max(first + 1, table.indexed.shape[1])))
         used = []
         for column in self.used:
             if column.kind == "category":
@@ -90,6 +93,8 @@ class Columns:
 
     def locate(self, table: Table) -> dict[int, int]:
         """Where the training file's columns are in `table`: by name, or by position if either has no names."""
+        if (self.indices is None) != (table.indexed is None):
+            raise InputError(tr("LIBSVM files and tables cannot be mixed."))
         if self.has_header and table.has_header:
             found = {name_key(name): position for position, name in enumerate(table.names)}
             places = {old: found[key] for old, key in enumerate(map(name_key, self.names)) if key in found}
@@ -118,6 +123,8 @@ class Columns:
         table = rows if isinstance(rows, Table) else from_frame(rows)
         unseen = {} if unseen is None else unseen
         places = self.locate(table)
+        if self.indices:
+            return _within(table.indexed, *self.indices, unseen)
         numeric = [column for column in self.used if column.kind in ("number", "date")]
         numbers = _numbers(table, numeric, [places[column.position] for column in numeric])
         if len(numeric) == len(self.used):
@@ -148,6 +155,18 @@ class Columns:
                 matrix += sparse.csr_matrix((part.data, part.indices + start, part.indptr), matrix.shape)
         matrix.eliminate_zeros()
         return matrix
+
+
+def _within(X: Matrix, first: int, end: int, unseen: dict[str, int]) -> Matrix:
+    """The indices from `first` up to `end`, as features from 0."""
+    if X.shape[1] <= end and (not first or X.indices.min(initial=first) >= first):
+        return type(X)(
+            (X.data, X.indices - first if first else X.indices, X.indptr), (X.shape[0], end - first)
+        )
+    kept = X[:, first:end]
+    kept.resize(X.shape[0], end - first)
+    unseen[tr("indices")] = int(np.count_nonzero(np.diff(kept.indptr) < np.diff(X.indptr)))
+    return kept
 
 
 def _numbers(table: Table, columns: list[Column], places: list[int]) -> Array:

@@ -1,64 +1,27 @@
-"""Cutting delimited text into blocks of whole rows, and a block into a table."""
+"""A block of delimited text as a table."""
 
 import csv
-import re
-from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.data.blocks import newlines
 from rosenblatt.data.cells import fold, plain_number, value_of
-from rosenblatt.data.layout import MAX_ROW_BYTES, Layout, csv_reader, is_blank
+from rosenblatt.data.layout import Layout, csv_reader, is_blank
 from rosenblatt.data.source import Source, wrong_encoding
 from rosenblatt.data.table import Table, one_source
 
-BLOCK = 2**22
 _COMPILED_FROM = 2**19  # Less text is read sooner than the compiled code loads.
 Cells = tuple[Array, Array, list[str], Array]  # The numbers, codes, words and lines of a `Table`.
 
 
-def blocks(source: Source, first_line: int = 1, separator: str | None = None) -> Iterator[tuple[bytes, int]]:
-    """Each block and the number of its first line. With a separator, quoted cells are kept whole."""
-    rest, line = b"", 1
-    for chunk in source.chunks(BLOCK):
-        data = rest + chunk
-        while line < first_line and b"\n" in data:
-            data, line = data[data.index(b"\n") + 1 :], line + 1
-        end = data.rfind(b"\n") + 1
-        if separator and b'"' in data and data.count(b'"', 0, end) % 2:
-            end = _end_of_rows(data, separator)
-        block, rest = data[:end], data[end:]
-        if block:
-            yield block, line
-            line += _newlines(block)
-        if len(rest) > MAX_ROW_BYTES:
-            raise InputError(
-                tr(
-                    "{source}, line {line}: the row is longer than {limit} MB, or a quotation mark "
-                    "is not closed.",
-                    source=source.name,
-                    line=line,
-                    limit=MAX_ROW_BYTES >> 20,
-                )
-            )
-    if rest:
-        yield rest + b"\n", line
-
-
-def _end_of_rows(data: bytes, separator: str) -> int:
-    inside_a_cell = rb"(?<=[^\s" + re.escape(separator.encode()) + rb"])"
-    row = rb'(?:[^"\n]++|' + inside_a_cell + rb'"|"(?:[^"]++|"")*+")*+\n'
-    found = re.match(rb"(?:" + row + rb")*+", data)
-    return found.end() if found else 0
-
-
-def parse(data: bytes, line: int, source: Source, layout: Layout, verbatim: Collection[int]) -> Table:
-    """In the `verbatim` columns, numbers keep their spelling too."""
+def parse(data: bytes, line: int, source: Source, layout: Layout, longest: Array) -> Table:
+    """A number's spelling is sure to be kept only if it is longer than its column's `longest`."""
     try:
         quickly = len(data) > _COMPILED_FROM and layout.separator in ",;|\t "
-        cells = _split_quickly(data, line, layout, verbatim) if quickly else None
+        cells = _split_quickly(data, line, layout, longest) if quickly else None
         numbers, codes, words, lines = cells or _split(data, line, source.name, layout)
     except UnicodeDecodeError as error:
         line += data.count(b"\n", 0, error.start)
@@ -76,15 +39,15 @@ def parse(data: bytes, line: int, source: Source, layout: Layout, verbatim: Coll
     return Table(layout.names, has_header, numbers, codes, words, one_source(source.name, len(lines)), lines)
 
 
-def _split_quickly(data: bytes, first_line: int, layout: Layout, verbatim: Collection[int]) -> Cells | None:
+def _split_quickly(data: bytes, first_line: int, layout: Layout, longest: Array) -> Cells | None:
     from rosenblatt.compiled.cells import split_cells
 
     text, width = np.frombuffer(data, np.uint8), len(layout.names)
-    shape = (min(_newlines(data), len(data) // width) + 1, width)
+    shape = (min(newlines(data), len(data) // width) + 1, width)
     numbers, codes, lines = np.empty(shape), np.empty(shape, np.int32), np.empty(shape[0], np.int64)
     spans, slots = np.empty((numbers.size, 2), np.int32), np.zeros(2 << numbers.size.bit_length(), np.int32)
     point = -1 if layout.decimal == layout.separator else ord(layout.decimal)
-    marks = ord(layout.separator), layout.quotes, point, np.isin(np.arange(width), list(verbatim))
+    marks = ord(layout.separator), layout.quotes, point, longest
     rows, count = split_cells(text, *marks, numbers, codes, lines, spans, slots)
     if rows < 0:
         return None
@@ -98,10 +61,6 @@ def _split_quickly(data: bytes, first_line: int, layout: Layout, verbatim: Colle
     except UnicodeDecodeError:
         return None
     return numbers[:rows], codes[:rows], words, lines[:rows] + first_line
-
-
-def _newlines(data: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # Faster than bytes.count.
 
 
 def _split(data: bytes, first_line: int, source: str, layout: Layout) -> Cells:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class Examples:
 def read_examples(path: str, reading: Reading | None = None) -> Examples:
     """Read a whole file, or standard input for "-"."""
     reading = reading or Reading()
-    with Files([path], reading) as files:
+    with Files([path], reading, exact=True) as files:
         return examples_of(files.whole(), reading)
 
 
@@ -97,13 +98,12 @@ def _without_duplicates(table: Table, columns: Columns) -> Table:
             if column.kind == "number"
             else table.levels(column.position).codes
         )
-    if table.indexed is not None:
+    if (X := table.indexed) is not None:
         seen: dict[bytes, int] = {}
-        parts.append(
-            np.array(
-                [seen.setdefault(r.indices.tobytes() + r.data.tobytes(), len(seen)) for r in table.indexed]
-            )
+        rows = (
+            X.indices[start:end].tobytes() + X.data[start:end].tobytes() for start, end in pairwise(X.indptr)
         )
+        parts.append(np.array([seen.setdefault(row, len(seen)) for row in rows]))
     first = np.unique(np.column_stack(parts), axis=0, return_index=True)[1]
     log.info(tr("Repeated rows left out: {count:,}", count=len(table) - len(first)))
     return table.take(np.sort(first))

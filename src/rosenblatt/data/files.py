@@ -10,10 +10,13 @@ from itertools import accumulate
 from typing import Any, Self, TypeVar
 from zlib import crc32
 
+import numpy as np
+
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
-from rosenblatt.data import delimited
+from rosenblatt.data import delimited, libsvm
+from rosenblatt.data.blocks import blocks
 from rosenblatt.data.cells import name_key
 from rosenblatt.data.layout import Layout, find_layout
 from rosenblatt.data.options import Reading
@@ -21,6 +24,7 @@ from rosenblatt.data.source import Source
 from rosenblatt.data.table import Table, find_column, joined, listed
 
 Result = TypeVar("Result")
+_FLOAT_DIGITS = 15  # A float gives back any decimal this short.
 _QUIET_BYTES = 2**25
 _AHEAD = 3  # Blocks in hand at a time, which bounds the memory.
 
@@ -29,10 +33,13 @@ class Files:
     """Can be read any number of times. Use it in a `with` block.
 
     `known` are the names of the columns that are expected, which help to recognise a header.
+    With `exact`, every number can be had as it was typed.
     """
 
-    def __init__(self, paths: Sequence[str], reading: Reading, known: Sequence[str] = ()) -> None:
-        self.paths, self.reading, self._known = paths, reading, known
+    def __init__(
+        self, paths: Sequence[str], reading: Reading, known: Sequence[str] = (), exact: bool = False
+    ) -> None:
+        self.paths, self.reading, self._known, self.exact = paths, reading, known, exact
         self.fraction_read = 0.0
         self.bytes_read = 0
         self._held: dict[int, tuple[Source, Layout]] = {}
@@ -106,15 +113,17 @@ class Files:
         self.bytes_read = 0
         for index, source, layout in self._sources():
             order = self._column_order(source, layout)
-            for data, line in delimited.blocks(
-                source, layout.first_line, layout.separator if layout.quotes else None
-            ):
+            for data, line in blocks(source, layout.first_line, layout.separator if layout.quotes else None):
                 self.bytes_read += len(data)
                 self.fraction_read = (index + source.fraction_read()) / len(self.paths)
                 yield partial(self._parse, data, line, source, layout, order)
 
     def _parse(self, data: bytes, line: int, source: Source, layout: Layout, order: list[int]) -> Table:
-        table = delimited.parse(data, line, source, layout, [order[column] for column in self.verbatim])
+        if layout.libsvm:
+            return libsvm.parse_table(data, source, line)
+        longest = np.full(len(order), _FLOAT_DIGITS if self.exact else len(data))
+        longest[[order[column] for column in self.verbatim]] = 0
+        table = delimited.parse(data, line, source, layout, longest)
         if order == sorted(order):
             return table if layout is self.layout else self._renamed(table)
         return self._renamed(table, numbers=table.numbers[:, order], codes=table.codes[:, order])
@@ -128,6 +137,8 @@ class Files:
         """Where a file has each of the first file's columns."""
         wanted = list(map(name_key, self.layout.names))
         found = {name_key(name): column for column, name in enumerate(layout.names)}
+        if layout.libsvm != self.layout.libsvm:
+            raise InputError(tr("LIBSVM files and tables cannot be mixed."))
         if sorted(wanted) == sorted(found):
             return [found[key] for key in wanted]
         if len(wanted) == len(found) and None in (layout.header_line, self.layout.header_line):

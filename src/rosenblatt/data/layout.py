@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.data.blocks import MAX_ROW_BYTES
 from rosenblatt.data.cells import decimal_mark, is_number, name_key
 from rosenblatt.data.header import Row, find_header, is_comment
+from rosenblatt.data.libsvm import is_libsvm
 from rosenblatt.data.source import HEAD, Source
 
 MAX_COLUMNS = 100_000
-MAX_ROW_BYTES = 2**24
 _SEPARATORS = ("\t", ";", ",", "|", "，")  # Where two fit equally well, the first is meant.
 
 
@@ -27,6 +28,7 @@ class Layout(NamedTuple):
     header_line: int | None
     title_lines: list[int]
     first_line: int
+    libsvm: bool = False
 
 
 def csv_reader(text: str, separator: str, quotes: bool, strict: bool = True) -> Any:
@@ -42,6 +44,8 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 def find_layout(source: Source, known: Sequence[str] = ()) -> Layout:
     """`known` are the names of the columns that the file is expected to have."""
+    if not source.reading.separator and is_libsvm(source.head):
+        return Layout(" ", False, ".", ["column 1"], None, [], 1, libsvm=True)
     head = source.head if len(source.head) < HEAD // 2 else next(source.chunks(4 * HEAD))
     whole_lines = head[: head.rfind(b"\n") + 1] if len(head) >= 2 * HEAD else head
     text = (whole_lines or head).decode(errors="replace")

@@ -3,6 +3,8 @@
 import math
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import NoReturn
 
 import numpy as np
@@ -10,6 +12,11 @@ import numpy as np
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.data.blocks import blocks
+from rosenblatt.data.cells import spell
+from rosenblatt.data.options import Reading
+from rosenblatt.data.source import Source
+from rosenblatt.data.table import Table, joined, one_source
 
 _LINE = re.compile(rb"\s*[-+.\d][-+.\deE]*((\s+(qid|\d+):[^\s:,;]+)*)\s*")
 _TIME_OF_DAY = re.compile(rb"\s*[012]?\d:[0-5]\d")
@@ -97,6 +104,17 @@ def _sort_indices(X: Matrix, source: str, lines: Array) -> None:
         raise InputError(tr("{source}, line {line}: {cause}", source=source, line=line, cause=cause))
 
 
+def parse_table(data: bytes, source: Source, first_line: int) -> Table:
+    X, labels, lines = parse_block(data, source.name, first_line)
+    values, codes = np.unique(labels, return_inverse=True)
+    signed = source.head.startswith(b"+") or b"\n+" in source.head
+    words = ["+" * (signed and value > 0) + spell(value) for value in values.tolist()]
+    sources = one_source(source.name, len(lines))
+    return Table(
+        ["column 1"], False, labels[:, None], codes.astype(np.int32)[:, None], words, sources, lines, X
+    )
+
+
 def read_libsvm(
     path: str | os.PathLike[str], n_features: int | None = None, zero_based: bool | None = None
 ) -> tuple[Matrix, Array]:
@@ -105,27 +123,13 @@ def read_libsvm(
     Indices count from 1 unless the file holds an index 0, or `zero_based` says. For a test file, give the
     training file's `n_features` and `zero_based`: indices that training never saw are left out.
     """
-    from concurrent.futures import ThreadPoolExecutor
-    from contextlib import closing
-
-    from scipy import sparse
-
-    from rosenblatt.data import delimited
-    from rosenblatt.data.options import Reading
-    from rosenblatt.data.source import Source
-
     with closing(Source(os.fspath(path), Reading(encoding="utf-8"))) as source, ThreadPoolExecutor(2) as pool:
-        jobs = [
-            pool.submit(parse_block, data, source.name, line)
-            for data, line in delimited.blocks(source, 1, None)
-        ]
-        blocks = [job.result() for job in jobs]
-    if not sum(len(labels) for _, labels, _ in blocks):
+        tables = list(pool.map(lambda block: parse_table(block[0], source, block[1]), blocks(source)))
+    if not sum(map(len, tables)):
         raise InputError(tr("{source} holds no LIBSVM rows.", source=source.name))
-    width = max(X.shape[1] for X, _, _ in blocks)
-    for X, _, _ in blocks:
-        X.resize(X.shape[0], width)
-    X = sparse.vstack([X for X, _, _ in blocks], "csr")
+    table = joined(tables)
+    X: Matrix = table.indexed
+    width = X.shape[1]
     has_zero = X.indices.min(initial=1) == 0
     if has_zero and zero_based is False:
         raise InputError(
@@ -135,4 +139,4 @@ def read_libsvm(
         X.indices -= 1
         width -= 1
     X.resize(X.shape[0], n_features or width)
-    return X, np.concatenate([labels for _, labels, _ in blocks])
+    return X, table.numbers[:, 0]

@@ -25,6 +25,10 @@ def target_column(table: Table, reading: Reading) -> int:
 def choose_columns(table: Table, reading: Reading) -> tuple[Columns, dict[str, str]]:
     """The columns to learn from, not yet fitted, and the reason for leaving out each of the others."""
     target = target_column(table, reading)
+    if table.indexed is not None:
+        if reading.drop or reading.keep or reading.categorical or reading.text:
+            raise InputError(tr("A LIBSVM file has no columns to drop, keep, or take as categories or text."))
+        return Columns(table.names, False, target, []), {}
     drop, keep, categorical, text = (
         {find_column(table.names, name) for name in names}
         for names in (reading.drop, reading.keep, reading.categorical, reading.text)

@@ -124,7 +124,7 @@ def joined(tables: Sequence[Table]) -> Table:
 
         parts: list[Any] = [table.indexed for table in tables]
         width = max(part.shape[1] for part in parts)
-        parts = [sparse.csr_matrix((p.data, p.indices, p.indptr), (p.shape[0], width)) for p in parts]
+        parts = [sparse.csr_array((p.data, p.indices, p.indptr), (p.shape[0], width)) for p in parts]
         indexed = sparse.vstack(parts, "csr")
     return replace(
         tables[0],

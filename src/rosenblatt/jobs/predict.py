@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
 from rosenblatt.data.columns import Column, Columns
 from rosenblatt.data.files import Files
 from rosenblatt.data.model_file import Model
@@ -26,6 +29,11 @@ def files_for(model: Model, paths: Sequence[str], reading: Reading) -> Iterator[
     """Open files that a model will read once."""
     columns = columns_of(model)
     with Files(paths, reading, columns.names) as files:
+        if files.layout.libsvm and not model.columns:
+            found = Columns(files.layout.names, False, 0, []).fitted(next(files.tables()))
+            first = found.indices[0] if found.indices else 1
+            log.info(tr("The indices are taken to count from {first}.", first=first))
+            columns = replace(found, indices=(first, first + model.learner.n_features))
         files.read_once()
         yield files, columns
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.language import tr
 from rosenblatt.data.table import column_title, listed
 from rosenblatt.jobs.request import Outcome, Request
@@ -30,7 +31,9 @@ def training_view(request: Request, outcome: Outcome) -> list[Block]:
 def _understood(outcome: Outcome) -> Iterator[str]:
     columns, line = outcome.columns, outcome.header_line
     size = {"rows": sum(outcome.counts), "features": columns.width}
-    if line:
+    if columns.indices:
+        yield tr("{rows:,} rows in LIBSVM format. Features: {features:,}.", **size)
+    elif line:
         yield tr("{rows:,} rows under the header on line {line}. Features: {features:,}.", line=line, **size)
     else:
         yield tr("{rows:,} rows with no header. Features: {features:,}.", **size)
@@ -138,8 +141,8 @@ def _weights(outcome: Outcome) -> list[Block]:
     return [Heading(title), Table([tr("feature"), *header], rows)]
 
 
-def _sparse_spread(X: object) -> np.ndarray:
-    return np.sqrt(abs(X.power(2).mean(axis=0).A1 - X.mean(axis=0).A1 ** 2))  # type: ignore[attr-defined]
+def _sparse_spread(X: Matrix) -> Array:
+    return np.sqrt(abs(np.ravel(X.power(2).mean(axis=0)) - np.ravel(X.mean(axis=0)) ** 2))
 
 
 def _advice(outcome: Outcome) -> list[Block]:
