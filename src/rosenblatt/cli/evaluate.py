@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import click
 
 from rosenblatt.basics.language import tr
 from rosenblatt.cli.command import command, json_option
+from rosenblatt.cli.outputs import Outputs, output_options
 from rosenblatt.cli.reading import label_options, with_more_classes
 from rosenblatt.data.model_file import read_model
 from rosenblatt.data.options import Reading
@@ -14,11 +17,19 @@ from rosenblatt.views.scores import score_json, score_view
 @click.argument("model")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @json_option
+@output_options
 @label_options
-def evaluate(model: str, files: tuple[str, ...], as_json: bool, reading: Reading) -> None:
+def evaluate(model: str, files: tuple[str, ...], as_json: bool, outputs: Outputs, reading: Reading) -> None:
     """Score a saved model on labelled rows. The file - is standard input."""
+    outputs.check(model, *files)
     with terminal.progress_bar(tr("Predicting")) as progress:
         score = run_evaluation(read_model(model), *with_more_classes(files, reading), progress)
+    if outputs:
+        from rosenblatt.views import pictures
+
+        outputs.write(
+            tr("Testing on {name}", name=Path(files[0]).name), score_view(score) + pictures.of_score(score)
+        )
     if as_json:
         terminal.show_json(score_json(score))
     else:

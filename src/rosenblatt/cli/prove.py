@@ -6,6 +6,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.files import check_output
 from rosenblatt.basics.language import tr
 from rosenblatt.cli.command import command, json_option
+from rosenblatt.cli.outputs import Outputs, output_options
 from rosenblatt.cli.reading import reading_options
 from rosenblatt.data.examples import read_examples
 from rosenblatt.data.options import Reading
@@ -23,13 +24,21 @@ from rosenblatt.views.proof import proof_json, proof_view
     "--work", type=click.FloatRange(0), default=WORK, help=f"The limit, in multiply-adds. Default: {WORK:g}."
 )
 @json_option
+@output_options
 @reading_options
 def prove(
-    file: str, out: str | None, model_out: str | None, work: float, as_json: bool, reading: Reading
+    file: str,
+    out: str | None,
+    model_out: str | None,
+    work: float,
+    as_json: bool,
+    outputs: Outputs,
+    reading: Reading,
 ) -> None:
     """Prove whether a perceptron can learn every row of FILE."""
     check_output(out, file)
     check_output(model_out, file)
+    outputs.check(file, out, model_out)
     if out and model_out and Path(out).resolve() == Path(model_out).resolve():
         raise InputError(tr("--out and --model-out need different names."))
     examples = read_examples(file, reading)
@@ -42,6 +51,11 @@ def prove(
         if model_out:
             proving.save_model(proof, examples, model_out)
             terminal.notice(tr("Saved the weights as a model in {path}.", path=model_out))
+        if outputs:
+            from rosenblatt.views import pictures
+
+            blocks = proof_view(proof, examples, filled) + pictures.of_proof(proof, examples)
+            outputs.write(tr("Is {name} separable?", name=Path(file).name), blocks)
     finally:
         if as_json:
             terminal.show_json(proof_json(proof, examples, filled))

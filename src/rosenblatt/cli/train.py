@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -6,6 +7,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.files import check_output
 from rosenblatt.basics.language import tr
 from rosenblatt.cli.command import command, json_option
+from rosenblatt.cli.outputs import Outputs, output_options
 from rosenblatt.cli.reading import reading_options, with_more_classes
 from rosenblatt.cli.settings import settings_for, settings_options
 from rosenblatt.data.model_file import read_model, write_model
@@ -30,6 +32,7 @@ from rosenblatt.views.training import training_json, training_view
 @click.option("--checkpoint", metavar="MODEL", help="Stream, and save the run here every few seconds.")
 @click.option("--stream/--no-stream", default=None, help="Train in bounded memory. Default: past 100 MB.")
 @json_option
+@output_options
 @reading_options
 @settings_options
 def train(
@@ -43,6 +46,7 @@ def train(
     checkpoint: str | None,
     stream: bool | None,
     as_json: bool,
+    outputs: Outputs,
     reading: Reading,
     settings: dict[str, Any],
 ) -> None:
@@ -50,6 +54,7 @@ def train(
     files, reading = with_more_classes(files, reading)
     for output in (out, checkpoint):
         check_output(output, *files, test)
+    outputs.check(*files, test, out, resume, checkpoint)
     start = read_model(resume) if resume else None
     kind = start.learner.kind if start else model or "averaged"
     if model not in (None, kind):
@@ -60,6 +65,11 @@ def train(
         outcome = run_training(request, progress)
     if out:
         write_model(outcome.model, out)
+    if outputs:
+        from rosenblatt.views import pictures
+
+        blocks = training_view(request, outcome) + pictures.of_training(outcome, bool(resume))
+        outputs.write(tr("Training on {name}", name=Path(files[0]).name), blocks)
     if as_json:
         terminal.show_json(training_json(outcome))
     else:

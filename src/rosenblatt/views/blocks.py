@@ -4,7 +4,10 @@ All text in them is plain: whoever shows a block escapes it.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from rosenblatt.teaching.trace import Trace
 
 
 class Heading(NamedTuple):
@@ -26,4 +29,17 @@ class Table(NamedTuple):
     text_columns: int = 1  # These first columns align left; the rest hold numbers.
 
 
-Block: TypeAlias = Heading | Paragraph | Code | Table
+class Picture:
+    """A call of a function in `views.plots`, made only if it is shown: matplotlib is slow to import."""
+
+    def __init__(self, plot: str, *arguments: Any, **options: Any) -> None:
+        self.plot, self.arguments, self.options = plot, arguments, options
+
+
+class Player(NamedTuple):
+    """A run to replay step by step."""
+
+    trace: "Trace"
+
+
+Block: TypeAlias = Heading | Paragraph | Code | Table | Picture | Player

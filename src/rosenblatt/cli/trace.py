@@ -1,0 +1,55 @@
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rosenblatt.basics.language import tr
+from rosenblatt.cli.command import command
+from rosenblatt.cli.outputs import Outputs, output_options
+from rosenblatt.cli.reading import reading_options
+from rosenblatt.cli.settings import settings_options
+from rosenblatt.data.options import Reading
+from rosenblatt.teaching import table
+from rosenblatt.teaching.sources import trace_of
+from rosenblatt.training.settings import RuleSettings
+from rosenblatt.views import pictures, steps, terminal
+
+
+@command
+@click.argument("source", nargs=-1, required=True, metavar="FILE-OR-GATE")
+@click.option("--order", metavar="ROWS", help="Visit the rows in this order: as in 4,2,1,3, or reverse.")
+@click.option("--updates-only", is_flag=True, help="Leave out the rows that change nothing.")
+@click.option("--format", type=click.Choice(["text", *table.FORMATS], case_sensitive=False), default="text")
+@output_options
+@partial(settings_options, kinds=("classic",))
+@reading_options
+def trace(
+    source: tuple[str, ...],
+    order: str | None,
+    updates_only: bool,
+    format: str,
+    outputs: Outputs,
+    settings: dict[str, Any],
+    reading: Reading,
+) -> None:
+    """Show every step of the perceptron rule, in exact arithmetic.
+
+    Give a table, or a gate as `rosenblatt gate` takes it.
+    """
+    name = " ".join(source)
+    outputs.check(name)
+    run = trace_of(name, reading, RuleSettings(**settings), order)
+    if outputs:  # First, so that `| head` cannot lose the files.
+        outputs.write(tr("The perceptron rule on {name}", name=Path(name).name), pictures.of_trace(run))
+    if format != "text":
+        sys.stdout.writelines(table.lines(run.rows(updates_only), format))
+        terminal.notice(steps.verdict(run))
+        return
+    terminal.show(steps.opening(run))
+    for page in steps.step_tables(run, updates_only):
+        print()
+        terminal.show([page])
+    print()
+    terminal.show(steps.ending(run))

@@ -1,0 +1,51 @@
+"""A trace as a film: a frame for each set of weights. The player and the GIF both show these."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array
+from rosenblatt.basics.language import tr
+from rosenblatt.compiled.rule import TIES
+from rosenblatt.teaching.trace import Trace
+from rosenblatt.views import planes
+
+
+class Frame(NamedTuple):
+    points: Array
+    regions: list[Array]
+    borders: list[Array]
+
+
+class Film:
+    """With up to two features the rows stay still and the line moves. With more, the rows move across it."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.X, self.labels, self.names = trace.X.astype(float), trace.labels, trace.names
+        self.tie, self.many, self.flat = (
+            TIES[trace.settings.tie],
+            len(trace.classes) > 2,
+            len(trace.names) <= 2,
+        )
+        first = self._plane(trace.start)
+        self.axes = first.axes
+        self.box = (
+            planes.box_around(first.points) if self.flat else np.array([[-1.1, 0], [1.1, len(self.X) + 1]])
+        )
+
+    def _plane(self, exact_weights: Any) -> planes.Plane:
+        weights = np.array(exact_weights, float, ndmin=2)
+        if self.flat:
+            return planes.own_plane(self.X, self.labels, weights, self.names)
+        scores = self.X @ weights[:, 1:].T + weights[:, 0]
+        across = planes.leads(scores, self.labels) if self.many else scores[:, 0]
+        points = np.column_stack([across / (abs(across).max() or 1), np.arange(len(across)) + 1])
+        title = tr("score of the true class − best other score") if self.many else tr("score")
+        return planes.Plane(points, np.array([[0.0, 1, 0]]), [tr("{axis}, rescaled", axis=title), tr("row")])
+
+    def frame(self, weights: Any) -> Frame:
+        plane = self._plane(weights)
+        assert plane.weights is not None
+        regions = planes.regions(plane.weights, self.tie, self.box)
+        borders = list(planes.borders(regions, self.box))
+        return Frame(plane.points, regions if self.flat or not self.many else [], borders)

@@ -1,0 +1,123 @@
+"""What `--plot` and `--report` add to each command's results."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.teaching.sources import spelt_as
+from rosenblatt.teaching.trace import Trace, exact
+from rosenblatt.training.settings import RuleSettings
+from rosenblatt.views import steps
+from rosenblatt.views.blocks import Block, Heading, Paragraph, Picture, Player
+
+if TYPE_CHECKING:
+    from rosenblatt.data.examples import Examples
+    from rosenblatt.jobs.evaluate import Score
+    from rosenblatt.jobs.request import Outcome
+    from rosenblatt.logic.gates import Gate
+    from rosenblatt.proof.certificate import Proof
+
+# A player suits data that someone could follow by hand.
+PLAYER_ROWS, PLAYER_FEATURES, PLAYER_CLASSES, PLAYER_STEPS = 400, 10, 5, 2_000
+DIAGRAM_NEURONS = 16
+
+
+def _small(shape: Sequence[int], classes: Sequence[Any]) -> bool:
+    return shape[0] <= PLAYER_ROWS and shape[1] <= PLAYER_FEATURES and len(classes) <= PLAYER_CLASSES
+
+
+def _replay(
+    settings: RuleSettings, X: Any, labels: Any, classes: Sequence[str], names: Sequence[str]
+) -> list[Block]:
+    if not _small(X.shape, classes):
+        return []
+    try:
+        trace = Trace(settings, exact(X), labels, classes, names, patience=PLAYER_STEPS)
+    except InputError as reason:
+        return [Paragraph(str(reason))]
+    return [
+        Heading(tr("The textbook rule on these rows, step by step")),
+        *steps.opening(trace),
+        Player(trace),
+    ]
+
+
+def of_trace(trace: Trace) -> list[Block]:
+    from rosenblatt.jobs.evaluate import Score
+    from rosenblatt.views.scores import score_view
+
+    score = Score([*map(str, trace.classes), *[tr("other")] * (len(trace.classes) == 1)])
+    score.add(trace.labels, trace.outcome.predictions)
+    if _small(trace.X.shape, trace.classes):
+        shown: list[Block] = [Player(trace)]
+    else:
+        shown = [
+            Paragraph(tr("The data is too large for the player. The table begins:")),
+            next(steps.step_tables(trace)),
+        ]
+    return [
+        *steps.opening(trace),
+        *shown,
+        Heading(tr("Result")),
+        *steps.ending(trace),
+        *score_view(score),
+        Picture("decision_regions", trace),
+        Picture("learning_curve", trace),
+    ]
+
+
+def of_score(score: "Score") -> list[Block]:
+    wrong = round(score.rows * (1 - score.accuracy))
+    title = tr("Wrong: {wrong:,} of {rows:,} test rows", wrong=wrong, rows=score.rows)
+    return [Picture("predictions", *np.transpose(score.first), classes=score.classes, title=title)]
+
+
+def of_training(outcome: "Outcome", resumed: bool = False) -> list[Block]:
+    from rosenblatt.jobs.batches import importance
+
+    learner, classes, rows = outcome.model.learner, outcome.model.classes, (outcome.X, outcome.labels)
+    names = outcome.columns.feature_names() if outcome.columns.width <= PLAYER_FEATURES else []
+    afresh = not (resumed or outcome.streamed)
+    blocks: list[Block] = [
+        Heading(tr("Plots")),
+        Picture("decision_regions", learner, *rows, names=names, classes=classes),
+    ]
+    if afresh:
+        shares = importance(outcome.model, outcome.labels)
+        blocks.append(Picture("learning_curve", learner, *rows, sample_weight=shares))
+    if outcome.test:
+        blocks += of_score(outcome.test)
+    settings = spelt_as(learner.settings, classes) if learner.kind == "classic" else RuleSettings()
+    return blocks + (_replay(settings, *rows, classes, names) if afresh else [])
+
+
+def of_gate(gate: "Gate", learner: Any) -> list[Block]:
+    """`learner` is what `Gate.trained` gives."""
+    X, labels = gate.table.examples()
+    blocks: list[Block] = [Heading(tr("Plots"))]
+    if gate.separable:
+        blocks.append(Picture("decision_regions", learner, X, labels, names=gate.inputs))
+    elif learner:
+        blocks += [
+            Picture("hidden_lines", learner, X, labels, names=gate.inputs),
+            Picture("hidden_space", learner, X, labels),
+        ]
+    else:
+        blocks.append(Picture("decision_regions", gate, X, labels))
+    if gate.minimal:
+        blocks.append(Picture("network", gate, title=tr("The neuron with the smallest whole weights")))
+    elif gate.network and len(gate.network.hidden) <= DIAGRAM_NEURONS:
+        blocks.append(Picture("network", learner or gate, names=gate.inputs))
+    settings = learner.settings if gate.separable else RuleSettings()
+    return blocks + _replay(settings, X, labels, ["0", "1"], gate.inputs)
+
+
+def of_proof(proof: "Proof", examples: "Examples") -> list[Block]:
+    if proof.verdict == "undecided":
+        return []
+    names = examples.columns.feature_names() if examples.columns.width <= 2 else []
+    rows = [tr("line {number}", number=examples.lines[row]) for row in proof.witness or ()]
+    return [Picture("proof", proof, names=names, rows=rows)]

@@ -1,0 +1,124 @@
+"""Predictions row by row, the course of training, and the activation functions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from rosenblatt.basics.arrays import Array
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.teaching.trace import Trace
+from rosenblatt.training.backprop import sigmoid
+from rosenblatt.training.importance import row_importance
+from rosenblatt.views.planes import ALARM, COLOURS
+from rosenblatt.views.plots.regions import MOST_NAMED, errors_title
+from rosenblatt.views.plots.style import FAINT, INK, finish, new_axes, short
+from rosenblatt.views.plots.subject import learner_of, positions, subject_of
+
+MOST_ROWS, MOST_COUNTS = 100, 200
+
+
+def predictions(
+    y: Any, predicted: Any, ax: Axes | None = None, *, classes: Sequence[str] = (), title: str | None = None
+) -> Axes:
+    """Each row's true class as a circle, and its predicted class as a cross. A bar joins those that differ.
+
+    With `classes`, the labels are positions in that list.
+    """
+    both = [np.ravel(np.array(part, object) if isinstance(part, list) else part) for part in (y, predicted)]
+    if len(both[0]) != len(both[1]) or not len(both[0]):
+        raise InputError(tr("Give as many predictions as labels, and at least one."))
+    found = {label for part in both for label in part.tolist()}
+    order = range(len(classes)) or sorted(found, key=lambda label: (isinstance(label, str), label))
+    truth, guess = (positions(part, order, len(part)) for part in both)
+    errors, note = errors_title(int((truth != guess).sum()), len(truth)), ""
+    if len(truth) > MOST_ROWS:
+        note = tr("{count} evenly spaced rows are drawn.", count=MOST_ROWS)
+    rows = np.linspace(0, len(truth) - 1, min(len(truth), MOST_ROWS)).round().astype(int)
+    truth, guess, size = truth[rows], guess[rows], float(np.clip(280 / len(rows), 5, 13))
+    right = truth == guess
+
+    ax = new_axes(ax)
+    ax.vlines(rows[~right] + 1, truth[~right], guess[~right], color=ALARM, lw=size / 8, linestyles=":")
+    (circles,) = ax.plot(rows + 1, truth, "o", ms=size, mfc="white", mec=COLOURS[0], mew=size / 8)
+    (crosses,) = ax.plot(rows[right] + 1, guess[right], "x", ms=size * 0.55, color=INK, mew=size / 8)
+    (misses,) = ax.plot(rows[~right] + 1, guess[~right], "X", ms=max(8, size), color=ALARM, mew=0)
+    ax.set(xlabel=tr("row"), ylabel=tr("class"), ylim=(-0.5, len(order) - 0.5))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    if len(order) <= MOST_NAMED:
+        ax.set_yticks(range(len(order)), list(map(short, list(classes) or order)))
+    legend = [(circles, tr("true class")), (crosses, tr("predicted right")), (misses, tr("predicted wrong"))]
+    return finish(ax, title or errors, note, legend[: 2 if right.all() else 3])
+
+
+def _replayed(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[list[float], Array, list[int]]:
+    """Train a copy again, pausing to count the wrong rows: a model does not spend time on that itself."""
+    subject, learner = subject_of(model, X, y), learner_of(model)
+    total, settings = len(learner.losses), learner.settings
+    by_class = getattr(model, "classes_", ()), getattr(model, "class_weight", None)
+    importance = row_importance(subject.labels, *by_class, sample_weight)
+    copy, wrong = type(learner)(settings, learner.n_features, learner.n_classes), []
+    pauses = np.linspace(1, total, min(total, MOST_COUNTS)).round().astype(int)
+    for pause in pauses:
+        copy.settings = replace(settings, epochs=int(pause) - len(copy.losses))
+        copy.fit(subject.X, subject.labels, importance)
+        wrong.append(int(np.count_nonzero(copy.predict(subject.X) != subject.labels)))
+    return copy.losses, pauses, wrong
+
+
+def learning_curve(
+    model: Any, X: Any = None, y: Any = None, ax: Axes | None = None, *, sample_weight: Any = None
+) -> Axes:
+    """The updates in each epoch, and the rows still wrong after it. For a network, its loss.
+
+    The second curve needs a trace, or else a linear model and the rows that it was trained on, which are
+    used to train a copy of it again.
+    """
+    wrong: list[int] = []
+    if isinstance(model, Trace):
+        losses: Sequence[float] = model.outcome.updates
+        epochs, wrong = np.arange(len(losses)) + 1, model.outcome.wrong
+    elif can_replay(learner_of(model)) and X is not None:
+        losses, epochs, wrong = _replayed(model, X, y, sample_weight)
+    else:
+        losses = learner_of(model).losses
+    ax, dots = new_axes(ax), len(losses) <= 60
+    (curve,) = ax.plot(np.arange(len(losses)) + 1, losses, "o-"[not dots :], color=COLOURS[0], clip_on=False)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.set(xlabel=tr("epoch"), ylim=(0, 1.08 * max([*losses, *wrong], default=0) or 1))
+    ax.grid(axis="y", color="#E6E6E6")
+    if hasattr(learner_of(model), "layers"):
+        ax.set_ylabel(tr("loss (cross-entropy)"))
+        return finish(ax, tr("Loss in each epoch"))
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    ax.set_ylabel(tr("rows"))
+    if not wrong:
+        return finish(ax, tr("Updates in each epoch"))
+    (left,) = ax.plot(epochs, wrong, "s--"[not dots :], color=ALARM, mfc="none", ms=8, clip_on=False)
+    legend = [(curve, tr("updates during the epoch")), (left, tr("rows still wrong after it"))]
+    return finish(ax, tr("Updates and errors in each epoch"), legend=legend)
+
+
+def can_replay(learner: Any) -> bool:
+    return learner.kind in ("classic", "averaged", "pocket") and not getattr(
+        learner.settings, "max_updates", None
+    )
+
+
+def activations(ax: Axes | None = None) -> Axes:
+    """The step function, and the sigmoid that smooths it."""
+    ax, z = new_axes(ax), np.linspace(-6, 6, 241)
+    (step,) = ax.plot([-6, 0, np.nan, 0, 6], [0, 0, np.nan, 1, 1], color=COLOURS[0], lw=2.5)
+    ax.axvline(0, color=FAINT, lw=0.8, ls=":")
+    (smooth,) = ax.plot(z, sigmoid(z), "--", color=ALARM, lw=2.5)
+    for height, face in (0, "white"), (1, COLOURS[0]):
+        ax.plot(0, height, "o", ms=9, mfc=face, mec=COLOURS[0], mew=2)
+    ax.set(
+        xlabel=tr("score z = weighted sum − threshold"), ylabel=tr("output"), xlim=(-6, 6), yticks=[0, 0.5, 1]
+    )
+    legend = [(step, tr("step: 1 if z ≥ 0")), (smooth, tr("sigmoid: 1 / (1 + exp(−z))"))]
+    return finish(ax, tr("From the score to the output"), legend=legend)

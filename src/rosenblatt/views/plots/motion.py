@@ -1,0 +1,94 @@
+"""The line as it learns."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from matplotlib.animation import FuncAnimation
+from matplotlib.axes import Axes
+
+from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.language import tr
+from rosenblatt.teaching.steps import Step
+from rosenblatt.teaching.table import vector, weight_names
+from rosenblatt.teaching.trace import Trace
+from rosenblatt.views.frames import Film
+from rosenblatt.views.plots.regions import draw_regions
+from rosenblatt.views.plots.style import FAINT, INK, draw_rows, finish, new_axes, set_view, short
+
+MOST_FRAMES, MILLISECONDS = 60, 600
+
+
+def _weights(trace: Trace, weights: Any) -> str:
+    text = f"({', '.join(weight_names(len(trace.names)))}) = {vector(weights)}".replace("-", "−")
+    return text if len(trace.classes) <= 2 and len(text) <= 70 else " "
+
+
+def frames(trace: Trace, ax: Axes) -> tuple[Callable[[int], list[Any]], int]:
+    """A function that draws a frame, and how many there are: the start, then updates, evenly thinned."""
+    total = sum(trace.outcome.updates)
+    stride = 1 + total // MOST_FRAMES
+    numbered = enumerate((step for step in trace if step.update), 1)
+    shown = list(islice(numbered, (total - 1) % stride, None, stride))
+    film, classes = Film(trace), list(map(short, trace.classes))
+    points = film.frame(trace.start).points
+    set_view(ax, film.box, points, film.axes)
+    legend = draw_rows(ax, points, trace.labels, classes, zorder=3)
+    size = 2 * legend[0][0].get_markersize()
+    (ring,) = ax.plot([], [], "o", ms=size, mfc="none", mec=INK, mew=1.6, zorder=4)
+    finish(ax, tr("The start"), _weights(trace, trace.start), [*legend, (ring, tr("the row that was wrong"))])
+    note, present = ax.texts[-1], np.unique(trace.labels)
+    title = ax._left_title  # type: ignore[attr-defined]
+    regions: list[Any] = []
+
+    def draw(index: int) -> list[Any]:
+        count, step = shown[index - 1] if index else (0, None)
+        weights = step.weights if step else trace.start
+        frame = film.frame(weights)
+        while regions:
+            regions.pop().remove()
+        regions.extend(draw_regions(ax, frame.regions, frame.borders))
+        for k, (dots, _) in zip(present, legend, strict=True):
+            dots.set_data(*frame.points[trace.labels == k].T)
+        ring.set_data(*frame.points[[step.row - 1] if step else []].T)
+        title.set_text(_title(count, total, step))
+        note.set_text(_weights(trace, weights))
+        return []
+
+    return draw, 1 + len(shown)
+
+
+def _title(count: int, total: int, step: Step | None) -> str:
+    if step is None:
+        return tr("The start")
+    return tr(
+        "Update {count:,} of {total:,}: epoch {epoch}, row {row}",
+        count=count,
+        total=total,
+        epoch=step.epoch,
+        row=step.row,
+    )
+
+
+def animation(trace: Trace, ax: Axes | None = None) -> FuncAnimation:
+    """The line after each update. Keep it with `.save("line.gif", writer="pillow")`."""
+    ax = new_axes(ax)
+    draw, count = frames(trace, ax)
+    held = [*range(count), *[count - 1] * 3]  # Rest on the last frame before starting again.
+    return FuncAnimation(ax.figure, draw, held, interval=MILLISECONDS)
+
+
+def line_moves(trace: Trace, ax: Axes | None = None, *, title: str | None = None) -> Axes:
+    """The boundary before the first update, dashed, and after it."""
+    if not (step := next(trace.updates(), None)):
+        raise InputError(tr("There is nothing to plot here."))
+    ax, film = new_axes(ax), Film(trace)
+    before, after = film.frame(trace.start), film.frame(step.weights)
+    new = draw_regions(ax, after.regions, after.borders)[::-1][: len(after.borders)]
+    old = [ax.plot(*ends.T, "--", color=FAINT, lw=1.6)[0] for ends in before.borders]
+    legend = draw_rows(ax, after.points, trace.labels, list(map(short, trace.classes)), zorder=3)
+    ax.plot(*after.points[step.row - 1], "o", ms=26, mfc="none", mec=INK, mew=1.4)
+    set_view(ax, film.box, after.points, film.axes)
+    legend += [*zip(old, [tr("before the update")], strict=False), *zip(new, [tr("after it")], strict=False)]
+    return finish(ax, title or tr("One update moves the line"), legend=legend)

@@ -1,0 +1,146 @@
+"""A trace in words: its settings, each step's arithmetic, and how it ended."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from rosenblatt.basics.escaping import printable
+from rosenblatt.basics.language import tr
+from rosenblatt.teaching.steps import Step
+from rosenblatt.teaching.table import class_name, texts, vector, weight_names
+from rosenblatt.teaching.trace import Trace
+from rosenblatt.training.settings import as_typed
+from rosenblatt.views.blocks import Block, Paragraph, Table
+
+PAGE, MOST_EPOCHS = 1_000, 30
+
+
+def step_tables(trace: Trace, updates_only: bool = False) -> Iterator[Table]:
+    """A page at a time, so that a long run starts to show at once."""
+    rows = trace.rows(updates_only)
+    header = next(rows)
+    while page := list(islice(rows, PAGE)):
+        yield Table(header, page, 0)
+
+
+def factor(number: Fraction) -> str:
+    (text,) = texts(number)
+    return f"({text})" if number < 0 or "/" in text else text
+
+
+def score_sum(weights: Sequence[Fraction], x: Sequence[Fraction]) -> str:
+    products = (f"{factor(w)} × {factor(value)}" for w, value in zip(weights[1:], x, strict=True))
+    return " + ".join([*texts(weights[0]), *products])
+
+
+def _named(trace: Trace, weights: Any) -> list[str]:
+    names = f"({', '.join(weight_names(len(trace.names)))})"
+    if len(trace.classes) <= 2:
+        return [f"{names} = {vector(weights)}"]
+    return [f"{name}: {names} = {vector(line)}" for name, line in zip(trace.classes, weights, strict=True)]
+
+
+def start_working(trace: Trace) -> str:
+    return "\n".join(map(printable, [tr("The start"), *_named(trace, trace.start)]))
+
+
+def working(trace: Trace, before: Any, step: Step) -> str:
+    """One step as a student would write it out."""
+    many, label = len(trace.classes) > 2, str(step.label)
+    lines = [tr("Epoch {epoch}, row {row}: x = {x}", epoch=step.epoch, row=step.row, x=vector(step.x))]
+    scored = zip(trace.classes, before, step.score, strict=True) if many else [("", before, step.score)]
+    for name, weights, score in scored:
+        title = tr("score") + f" ({name})" * many
+        lines.append(f"{title} = {score_sum(weights, step.x)} = {texts(score)[0]}")
+    if step.prediction != step.label:
+        decision = tr(
+            "Predicted {guess}, but the label is {label}: update.",
+            guess=class_name(step.prediction),
+            label=label,
+        )
+    else:
+        decision = tr("Predicted {label}, but not by enough: update.", label=label)
+    if not step.update:
+        decision = tr(
+            "Predicted {guess}, and the label is {label}: no update.",
+            guess=class_name(step.prediction),
+            label=label,
+        )
+    lines.append(decision)
+    if step.update:
+        x = (Fraction(trace.settings.fit_intercept), *step.x)
+        rate = next(
+            (change / value for change, value in zip(step.update, x, strict=True) if value), Fraction()
+        )
+        lines.append(f"Δ = {factor(rate)} × {vector(x)} = {vector(step.update)}")
+        if many:
+            lines.append(
+                tr(
+                    "Add Δ to the weights of {label}, and take it from {rival}.",
+                    label=label,
+                    rival=step.rival,
+                )
+            )
+        if trace.settings.batch_size != 1:
+            lines.append(tr("Updates count from the end of the batch."))
+    lines += _named(trace, step.weights)
+    if step.cycle:
+        lines.append(tr("The same weights as after epoch {epoch}: a cycle.", epoch=step.cycle))
+    return "\n".join(map(printable, lines))
+
+
+def opening(trace: Trace) -> list[Block]:
+    settings, classes = trace.settings, trace.classes
+    sizes = tr("Rows: {rows:,}. Features: {features:,}.", rows=len(trace.X), features=len(trace.names))
+    eta = texts(as_typed(settings.eta))[0]
+    if len(classes) > 2:
+        rule = tr(
+            "On a wrong row, Δ = {eta} × (1, x) is added to the label's weights and taken from its rival's.",
+            eta=eta,
+        )
+        return [Paragraph(sizes), Paragraph(rule)]
+    rule = tr(
+        "On a wrong row the update is Δ = {eta} × y × (1, x), "
+        "where y is +1 for label {positive} and -1 for label {negative}.",
+        eta=eta,
+        positive=class_name([*classes, None][1]),
+        negative=classes[0],
+    )
+    ties = {
+        "positive": tr("A score of 0 predicts the positive class."),
+        "negative": tr("A score of 0 predicts the negative class."),
+        "mistake": tr("A score of 0 always counts as wrong."),
+    }
+    return [Paragraph(f"{sizes} {ties[settings.tie]}"), Paragraph(rule)]
+
+
+def counts(numbers: Sequence[float]) -> str:
+    return ", ".join([*map(str, numbers[:MOST_EPOCHS]), *["..."] * (len(numbers) > MOST_EPOCHS)])
+
+
+def verdict(trace: Trace) -> str:
+    outcome = trace.outcome
+    fields = {"epochs": len(outcome.updates), "updates": sum(outcome.updates), "wrong": outcome.wrong[-1]}
+    verdicts = {
+        "converged": tr("Converged: every row is right. Epochs: {epochs:,}. Updates: {updates:,}.", **fields),
+        "cycling": tr(
+            "Cycling: the same weights came back, so training would never end. Rows still wrong: {wrong:,}.",
+            **fields,
+        ),
+        "limit": tr(
+            "Stopped after epoch {epochs:,}. Rows still wrong: {wrong:,}. Set more epochs to go on.", **fields
+        ),
+    }
+    if outcome.stop_reason == "converged" and outcome.wrong[-1]:
+        return tr("Converged, apart from rows whose weight is 0.")
+    return verdicts[outcome.stop_reason]
+
+
+def ending(trace: Trace) -> list[Block]:
+    outcome = trace.outcome
+    return [
+        Paragraph(verdict(trace), strong=True),
+        Paragraph(tr("Updates in each epoch: {counts}", counts=counts(outcome.updates))),
+        *map(Paragraph, _named(trace, outcome.weights)),
+    ]
