@@ -23,7 +23,7 @@ from rosenblatt.views import pictures, steps, terminal
 @click.option("--updates-only", is_flag=True, help="Leave out the rows that change nothing.")
 @click.option("--format", type=click.Choice(["text", *table.FORMATS], case_sensitive=False), default="text")
 @output_options
-@partial(settings_options, kinds=("classic",))
+@partial(settings_options, only=RuleSettings)
 @reading_options
 def trace(
     source: tuple[str, ...],

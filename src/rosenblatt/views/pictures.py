@@ -70,9 +70,13 @@ def of_trace(trace: Trace) -> list[Block]:
 
 
 def of_score(score: "Score") -> list[Block]:
-    wrong = round(score.rows * (1 - score.accuracy))
-    title = tr("Wrong: {wrong:,} of {rows:,} test rows", wrong=wrong, rows=score.rows)
-    return [Picture("predictions", *np.transpose(score.first), classes=score.classes, title=title)]
+    truth, predicted = np.transpose(score.first)
+    counts = {"wrong": np.count_nonzero(truth != predicted), "rows": len(truth)}
+    if len(truth) < score.rows:
+        title = tr("Wrong: {wrong:,} of the first {rows:,} test rows", **counts)
+    else:
+        title = tr("Wrong: {wrong:,} of {rows:,} test rows", **counts)
+    return [Picture("predictions", truth, predicted, classes=score.classes, title=title)]
 
 
 def of_training(outcome: "Outcome", resumed: bool = False) -> list[Block]:

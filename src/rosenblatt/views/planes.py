@@ -25,11 +25,11 @@ def colour(position: int) -> str:
     return COLOURS[position % len(COLOURS)]
 
 
-def box_around(points: Array, spare: float = 0.07) -> Array:
+def box_around(points: Array) -> Array:
     """The lowest and the highest corner, with room to spare."""
     low, high = points.min(axis=0), points.max(axis=0)
     span = np.where(high > low, high - low, np.maximum(1, abs(high) / 10))
-    room = span * (0.4 if len(points) <= 8 else spare)
+    room = span * (0.4 if len(points) <= 8 else 0.07)
     return np.array([low - room, high + room])
 
 
@@ -91,7 +91,7 @@ def projection(X: Matrix, labels: Array, scores: Array, classes: Sequence[str]) 
         return Plane(
             scores[:, 1:] - scores[:, :1],
             np.diag([0.0, 1, 1]),
-            [tr("score of {name} − score of {first}", name=name, first=classes[0]) for name in classes[1:]],
+            [tr("score ({name}) − score ({first})", name=name, first=classes[0]) for name in classes[1:]],
             tr("{count:,} features projected onto the scores. The boundaries are exact.", count=width),
         )
     spread = np.arange(len(labels)) * 0.618 % 1 * 0.6 - 0.3

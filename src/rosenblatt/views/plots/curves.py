@@ -19,7 +19,7 @@ from rosenblatt.views.plots.regions import MOST_NAMED, errors_title
 from rosenblatt.views.plots.style import FAINT, INK, finish, new_axes, short
 from rosenblatt.views.plots.subject import learner_of, positions, subject_of
 
-MOST_ROWS, MOST_COUNTS = 100, 200
+MOST_ROWS, MOST_COUNTS = 1_000, 200
 
 
 def predictions(
@@ -37,13 +37,14 @@ def predictions(
     truth, guess = (positions(part, order, len(part)) for part in both)
     errors, note = errors_title(int((truth != guess).sum()), len(truth)), ""
     if len(truth) > MOST_ROWS:
-        note = tr("{count} evenly spaced rows are drawn.", count=MOST_ROWS)
-    rows = np.linspace(0, len(truth) - 1, min(len(truth), MOST_ROWS)).round().astype(int)
-    truth, guess, size = truth[rows], guess[rows], float(np.clip(280 / len(rows), 5, 13))
-    right = truth == guess
+        note = tr("The first {count:,} rows are drawn.", count=MOST_ROWS)
+    truth, guess = truth[:MOST_ROWS], guess[:MOST_ROWS]
+    rows, right, size = np.arange(len(truth)), truth == guess, float(np.clip(280 / len(truth), 5, 13))
 
     ax = new_axes(ax)
-    ax.vlines(rows[~right] + 1, truth[~right], guess[~right], color=ALARM, lw=size / 8, linestyles=":")
+    ax.vlines(
+        rows[~right] + 1, truth[~right], guess[~right], color=ALARM, lw=max(1, size / 8), linestyles=":"
+    )
     (circles,) = ax.plot(rows + 1, truth, "o", ms=size, mfc="white", mec=COLOURS[0], mew=size / 8)
     (crosses,) = ax.plot(rows[right] + 1, guess[right], "x", ms=size * 0.55, color=INK, mew=size / 8)
     (misses,) = ax.plot(rows[~right] + 1, guess[~right], "X", ms=max(8, size), color=ALARM, mew=0)
@@ -95,7 +96,7 @@ def learning_curve(
         ax.set_ylabel(tr("loss (cross-entropy)"))
         return finish(ax, tr("Loss in each epoch"))
     ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    ax.set_ylabel(tr("rows"))
+    ax.set_ylabel(tr("number of rows"))
     if not wrong:
         return finish(ax, tr("Updates in each epoch"))
     (left,) = ax.plot(epochs, wrong, "s--"[not dots :], color=ALARM, mfc="none", ms=8, clip_on=False)

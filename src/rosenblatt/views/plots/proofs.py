@@ -69,7 +69,12 @@ def proof(
         (star,) = ax.plot(*meeting, "*", ms=30, mfc="none", mec=INK, mew=1.3, zorder=4)
         legend.append((star, tr("a point in both hulls")))
         title = tr("Inseparable: the two classes' convex hulls meet")
-    set_view(ax, planes.box_around(np.unique(plane.points, axis=0), 0.14), plane.points, plane.axes)
+    set_view(
+        ax,
+        planes.box_around(points if np.ptp(points, axis=0).all() else plane.points),
+        plane.points,
+        plane.axes,
+    )
     return finish(ax, title, plane.note, legend)
 
 

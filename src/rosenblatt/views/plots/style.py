@@ -50,7 +50,7 @@ def draw_rows(
     ax: Axes, points: Array, labels: Array, classes: Sequence[str], **style: Any
 ) -> list[tuple[Any, str]]:
     """Return the legend's entries."""
-    size = float(np.clip(90 / len(points) ** 0.3 / 4.5, 2.5, 13))
+    size = float(np.clip(22 / len(points) ** 0.25, 3, 13))
     look = {"ls": "", "ms": size, "mec": "white", "mew": size / 12, "rasterized": len(points) > 1000, **style}
     return [
         (ax.plot(*points[labels == k].T, marker=marker(k), color=colour(k), **look)[0], classes[k])
