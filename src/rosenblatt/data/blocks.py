@@ -17,16 +17,17 @@ def blocks(source: Source, first_line: int = 1, separator: str | None = None) ->
     """Each block and the number of its first line. With a separator, quoted cells are kept whole."""
     rest, line = b"", 1
     for chunk in source.chunks(BLOCK):
-        data = rest + chunk
-        while line < first_line and b"\n" in data:
-            data, line = data[data.index(b"\n") + 1 :], line + 1
-        end = data.rfind(b"\n") + 1
-        if separator and b'"' in data and data.count(b'"', 0, end) % 2:
-            end = _end_of_rows(data, separator)
-        block, rest = data[:end], data[end:]
+        end = chunk.rfind(b"\n") + 1
+        block, rest = (b"".join([rest, memoryview(chunk)[:end]]), chunk[end:]) if end else (b"", rest + chunk)
+        if line < first_line:
+            *titles, block = block.split(b"\n", first_line - line)
+            line += len(titles)
+        if separator and b'"' in block and count(block, b'"') % 2:
+            end = _end_of_rows(block, separator)
+            block, rest = block[:end], block[end:] + rest
         if block:
             yield block, line
-            line += newlines(block)
+            line += count(block, b"\n")
         if len(rest) > MAX_ROW_BYTES:
             raise InputError(
                 tr(
@@ -48,5 +49,7 @@ def _end_of_rows(data: bytes, separator: str) -> int:
     return found.end() if found else 0
 
 
-def newlines(data: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # Faster than bytes.count.
+def count(data: bytes, byte: bytes) -> int:
+    """Several times as fast as `bytes.count`."""
+    parts = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // 2**20)
+    return sum(int(np.count_nonzero(part == byte[0])) for part in parts)

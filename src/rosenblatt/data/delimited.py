@@ -7,7 +7,7 @@ import numpy as np
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.data.blocks import newlines
+from rosenblatt.data.blocks import count
 from rosenblatt.data.cells import fold, plain_number, value_of
 from rosenblatt.data.layout import Layout, csv_reader, is_blank
 from rosenblatt.data.source import Source, wrong_encoding
@@ -43,12 +43,12 @@ def _split_quickly(data: bytes, first_line: int, layout: Layout, longest: Array)
     from rosenblatt.compiled.cells import split_cells
 
     text, width = np.frombuffer(data, np.uint8), len(layout.names)
-    shape = (min(newlines(data), len(data) // width) + 1, width)
+    shape = (min(count(data, b"\n"), len(data) // width) + 1, width)
     numbers, codes, lines = np.empty(shape), np.empty(shape, np.int32), np.empty(shape[0], np.int64)
     spans, slots = np.empty((numbers.size, 2), np.int32), np.zeros(2 << numbers.size.bit_length(), np.int32)
     point = -1 if layout.decimal == layout.separator else ord(layout.decimal)
     marks = ord(layout.separator), layout.quotes, point, longest
-    rows, count = split_cells(text, *marks, numbers, codes, lines, spans, slots)
+    rows, n_words = split_cells(text, *marks, numbers, codes, lines, spans, slots)
     if rows < 0:
         return None
     try:
@@ -56,7 +56,7 @@ def _split_quickly(data: bytes, first_line: int, layout: Layout, longest: Array)
             (
                 data[start:end].replace(b'""', b'"') if data[start - 1] == ord('"') else data[start:end]
             ).decode()
-            for start, end in spans[:count].tolist()
+            for start, end in spans[:n_words].tolist()
         ]
     except UnicodeDecodeError:
         return None

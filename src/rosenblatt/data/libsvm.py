@@ -107,7 +107,7 @@ def _sort_indices(X: Matrix, source: str, lines: Array) -> None:
 def parse_table(data: bytes, source: Source, first_line: int) -> Table:
     X, labels, lines = parse_block(data, source.name, first_line)
     values, codes = np.unique(labels, return_inverse=True)
-    signed = source.head.startswith(b"+") or b"\n+" in source.head
+    signed = b"\n+" in b"\n" + source.head[: 2**16]
     words = ["+" * (signed and value > 0) + spell(value) for value in values.tolist()]
     sources = one_source(source.name, len(lines))
     return Table(

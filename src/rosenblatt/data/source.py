@@ -14,8 +14,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from typing import Any
 
-import chardet
-
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.data.convert import parquet_to_csv, spreadsheet_to_csv, unreadable
@@ -107,7 +105,9 @@ class Source:
     def _choose_encoding(self) -> None:
         head = _start(self._file, HEAD)
         name = self.reading.encoding
-        if name is None:
+        if name is None and (not head.isascii() or b"\0" in head):  # Plain ASCII is not worth chardet's time.
+            import chardet
+
             guess = chardet.detect(head, max_bytes=HEAD, compat_names=False)
             name = guess["encoding"]
             if name is None and (b"\0" in head or guess["mime_type"] != "application/octet-stream"):

@@ -29,7 +29,7 @@ from rosenblatt.jobs.tally import Tally
 from rosenblatt.training.learner import Progress
 
 SAMPLE_CELLS = 2_000_000
-TESTED_ROWS = 1000  # Of each chunk, for the progressive accuracy.
+TESTED_ROWS = 2000  # Of every fourth chunk, for the progressive accuracy.
 
 
 def usual_passes(rows: int, features: int) -> int:
@@ -136,7 +136,7 @@ class _Run:
             self.model, self.tested = self.request.resumed_model(), checkpoints.saved["tested"]
         if checkpoints.steps_to_pass >= 0:
             return
-        testing = testing and self.model is not None
+        testing = testing and self.model is not None and checkpoints.step % 4 == 2
         self.model = model = self.model or self.request.new_model(self.columns, sorted_classes(names))
         batches.add_classes(model, names)
         labels = positions(names, model.classes)[numbers]
