@@ -4,20 +4,16 @@ from typing import Any
 
 import numpy as np
 
-SQUARE_MEMORY = 0.99
 
+def step(weight: Any, velocity: Any, square: Any, slope: Any, numbers: Any) -> tuple[Any, Any, Any]:
+    """Gradient descent with momentum. Given a `memory`, it is Adam (Kingma and Ba 2015).
 
-def step(
-    weight: Any, slope: Any, velocity: Any, square: Any, numbers: Any, adam: bool
-) -> tuple[Any, Any, Any]:
-    """Gradient descent with momentum. Adam (Kingma and Ba 2015) divides it by the size of recent slopes.
-
-    Both running sums fade but are not averaged: the caller's rate makes up for that.
+    The running sums fade but are not averaged: the caller's rate makes up for that.
     """
     rate, momentum, decay, memory, floor = numbers
     slope = slope + decay * weight
     velocity = momentum * velocity + slope
-    if not adam:
+    if not memory:
         return weight - rate * velocity, velocity, square
     square = memory * square + (slope * slope + floor)
     return weight - rate * velocity / np.sqrt(square), velocity, square

@@ -1,6 +1,5 @@
-"""A network's settings, and the choices made for those that are left open."""
+"""How a network is trained where its settings leave the choice open. `starts` explains boldness."""
 
-from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
@@ -10,120 +9,82 @@ from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.training import backprop
-from rosenblatt.training.descent import Batches, Pace
-from rosenblatt.training.settings import check_choice, check_count, check_number
+from rosenblatt.training.batches import Batches
+from rosenblatt.training.descent import Pace
+from rosenblatt.training.network_settings import NetworkSettings
+from rosenblatt.training.tables import SMALL_TABLE
 
-USUAL_BATCH = 200
+NARROW_LAYER, WIDE_LAYER = 10, 50
 MOST_WEIGHTS = 500_000_000
-
-
-@dataclass(frozen=True)
-class NetworkSettings:
-    hidden: Any = (100,)
-    activation: str = "auto"
-    solver: str = "adam"
-    eta: float | None = None
-    anneal: bool = True
-    momentum: float = 0.9
-    weight_decay: float | None = None
-    epochs: int | None = None
-    batch_size: int | str = USUAL_BATCH
-    shuffle: bool = True
-    restarts: int | None = None
-    early_stopping: bool = False
-    validation_fraction: float = 0.1
-    patience: int = 10
-    scale: bool = True
-    class_weight: Any = None
-    random_state: int = 0
-
-    def __post_init__(self) -> None:
-        for size in self.widths:
-            check_count("hidden", size)
-        check_choice("activation", self.activation, ("auto", *backprop.ACTIVATIONS))
-        check_choice("solver", self.solver, ("adam", "sgd"))
-        for name in ("anneal", "shuffle", "early_stopping", "scale"):
-            check_choice(name, getattr(self, name), (True, False))
-        for name in ("momentum", "validation_fraction"):
-            check_number(name, value := getattr(self, name), zero_allowed=name == "momentum")
-            if value >= 1:
-                raise InputError(tr("{name} must be below 1, not {value!r}.", name=name, value=value))
-        check_count("patience", self.patience)
-        check_count("random_state", self.random_state, least=0)
-        if self.batch_size != "full":
-            check_count("batch_size", self.batch_size)
-        if self.eta is not None:
-            check_number("eta", self.eta)
-        if self.weight_decay is not None:
-            check_number("weight_decay", self.weight_decay, zero_allowed=True)
-        if self.epochs is not None:
-            check_count("epochs", self.epochs)
-        if self.restarts is not None:
-            check_count("restarts", self.restarts, least=0)
-
-    @property
-    def widths(self) -> list[int]:
-        return list(self.hidden) if isinstance(self.hidden, tuple | list | np.ndarray) else [self.hidden]
+SETTLING_EPOCHS = 25
 
 
 def choose_activation(settings: NetworkSettings, n_features: int) -> str:
     """ReLU generalises better, but its narrow layers die, and in a few dimensions it bends too slowly."""
     if settings.activation != "auto":
         return settings.activation
-    return "relu" if min([n_features, *settings.widths]) >= 10 else "tanh"
+    return "tanh" if min([n_features, *settings.widths]) < NARROW_LAYER else "relu"
 
 
-def starting_table(sizes: list[int], dtype: Any, seed: int, start: int) -> Array:
+def starting_table(sizes: list[int], dtype: Any, seed: list[int], boldness: int) -> Array:
     """Random weights (Glorot and Bengio 2010), with their optimiser at rest."""
     count = backprop.count_weights(sizes)
     if count > MOST_WEIGHTS:
         raise InputError(
-            tr(
-                "This network would have {count:,} weights. The limit is {limit:,}.",
-                count=count,
-                limit=MOST_WEIGHTS,
-            )
+            tr("This network would have {count:,} weights. The limit is {limit:,}.", count=count, limit=MOST_WEIGHTS)
         )
-    table, random = np.zeros((3, count), dtype), np.random.default_rng([seed, start])
-    table[0] = random.standard_normal(count, np.float32)
-    layers = backprop.as_layers(table[0], sizes)
-    for layer in layers:
+    table = np.zeros((3, count), dtype)
+    table[0] = np.random.default_rng(seed).standard_normal(count, np.float32)
+    first, *later = backprop.as_layers(table[0], sizes)
+    for layer in later:
         layer *= sqrt(2 / sum(layer.shape))
-    layers[0][-1] *= BIAS
-    if start:  # Steep neurons, each minding its own part of the space (Nguyen and Widrow 1990).
-        layers[0] *= sizes[1] ** (1 / sizes[0]) * sqrt(sum(layers[0].shape) / 2 / len(layers[0])) * GAIN
-        layers[0][-1] /= BIAS
+    if boldness:  # Steep neurons, each minding its own part of the space (Nguyen and Widrow 1990).
+        first *= sizes[1] ** (1 / sizes[0]) / sqrt(len(first))
+    else:
+        first *= sqrt(2 / sum(first.shape))
+        first[-1] *= 3  # So that the neurons do not all bend at the centre.
     return table
 
 
-BIAS = 3
-GAIN = 1
-RATE = 1
-BOLD = 0.05
-CAP = 0.004
-AL = 0.5
-STEPS = 300
+def choose_epochs(settings: NetworkSettings, batches: Batches, boldness: int) -> int:
+    """Twenty, but fewer for a huge table, and enough for a small one to make some hundreds of steps."""
+    usual = max(5, min(20, 4_000_000 // len(batches.rows)))
+    return settings.epochs or max(usual, (2_000 if boldness else 300) // batches.count)
 
 
-def choose_epochs(settings: NetworkSettings, batches: Batches, start: int) -> int:
-    usual = max(5, min(25, 5_000_000 // len(batches.rows)))
-    return settings.epochs or max(usual, (2_000 if start else STEPS) // batches.count)
-
-
-def choose_pace(
-    settings: NetworkSettings, batches: Batches, n_rows: int, start: int, epochs: int | None
-) -> Pace:
-    """The first start is gentle, which suits noisy tables. Restarts are bolder, to fit hard shapes."""
-    rate = settings.eta
+def choose_pace(settings: NetworkSettings, batches: Batches, n_rows: int, boldness: int, epochs: int | None) -> Pace:
+    rate, decay, adam = settings.eta, settings.weight_decay, settings.solver == "adam"
     if rate is None:
         # Adam moves every weight about equally, so a neuron's sum moves with the total of its inputs.
         sample = batches.take(batches.rows[:: batches.count])
-        rate = RATE / max([3, float(abs(sample).sum()) / sample.shape[0], *settings.widths])
-        rate = max(rate, min(10 * rate, BOLD)) if start else rate
-        rate = rate if settings.solver == "adam" else min(10 * rate, 0.5)
-        rate *= min(1, sqrt(batches.size / min(n_rows, USUAL_BATCH)))
-    decay = settings.weight_decay
+        rate = min(0.3, 1.5 / max([1, float(abs(sample).sum()) / sample.shape[0], *settings.widths]))
+        rate = max(rate, min(10 * rate, 0.05)) if boldness else rate
+        rate = rate if adam else min(10 * rate, 0.5)
+        rate *= min(1, sqrt(batches.size / min(n_rows, SMALL_TABLE)))  # Small batches are noisier.
     if decay is None:
-        decay = min(CAP, AL / n_rows) / 10 ** min(start, 3)
+        decay = min(0.003, 0.5 / n_rows) / 10**boldness
+        if batches.scaled.shape[1] >= NARROW_LAYER and min(settings.widths, default=0) >= WIDE_LAYER:
+            decay *= 4  # It has many more ways to fit noise.
     fade = rate / (epochs * batches.count) if epochs and settings.anneal else 0.0
-    return Pace(float(rate), float(fade), float(settings.momentum), float(decay), settings.solver == "adam")
+    return Pace(float(rate), float(fade), float(settings.momentum), float(decay), 0.99 if adam else 0.0)
+
+
+def settled(losses: list[float]) -> bool:
+    """Whether the loss has stopped changing."""
+    if len(losses) % SETTLING_EPOCHS:
+        return False
+    recent = losses[-SETTLING_EPOCHS:]
+    return max(recent) - min(recent) < 0.015 * max(recent) + 1e-4
+
+
+def held_out(settings: NetworkSettings, labels: Array, importance: Array) -> Array:
+    """Marks the rows that early stopping watches: the same share of each class."""
+    held = np.zeros(len(labels), bool)
+    if settings.early_stopping:
+        order = np.random.default_rng(settings.random_state).permutation(np.flatnonzero(importance))
+        for label in range(labels.max() + 1):
+            rows = order[labels[order] == label]
+            held[rows[: int(len(rows) * settings.validation_fraction)]] = True
+        if not held.any():
+            raise InputError(tr("There are too few rows to hold any out for early stopping."))
+    return held

@@ -5,27 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.training.matrices import refuse_not_finite
+from rosenblatt.training.tables import check_finite, saved
 
 # A stream's scaling follows its rows until this many have been measured.
 MEASURED_ROWS = 10_000
-
-
-def check_finite(X: Matrix, source: Matrix | None = None) -> None:
-    """Refuse X, or the `source` from which it was computed."""
-    values = X if isinstance(X, np.ndarray) else X.data
-    if values.size and not (np.isfinite(values.min()) and np.isfinite(values.max())):
-        refuse_not_finite(X if source is None else source)
-
-
-def saved(state: dict[str, Array], name: str, *shape: int | None) -> Array:
-    """A copy of one array of a saved state. None in `shape` allows any length."""
-    found = state.get(name)
-    if found is None or found.ndim != len(shape) or not np.isfinite(found).all():
-        raise ValueError(f"{name} must be finite numbers in {len(shape)} dimensions")
-    if any(wanted not in (None, length) for wanted, length in zip(shape, found.shape, strict=True)):
-        raise ValueError(f"{name} must have shape {shape}")
-    return found.copy()
 
 
 class Scaler(NamedTuple):

@@ -1,0 +1,29 @@
+"""The rule in its dual form, on one block of rows whose kernel values are known."""
+
+from typing import Any, NamedTuple
+
+from rosenblatt.basics.arrays import Array
+from rosenblatt.compiled import kernels, rule  # noqa: F401 (kernels teaches Numba the rule)
+from rosenblatt.compiled.jit import kernel
+
+
+class Gram(NamedTuple):
+    """A source of rows for which the "weights" are every row's score, then every row's dual coefficient."""
+
+    values: Array
+
+    def score(self, i: int, weights: Array, scores: Array, order: Array, position: int) -> None:
+        for k in range(len(weights)):
+            scores[k] = weights[k, i]
+
+    def add(self, i: int, step: Any, weights: Array, k: int, scaling: Any) -> None:
+        size = len(self.values)
+        for j in range(size):
+            weights[k, j] += step * self.values[i, j]
+        weights[k, size + i] += step
+
+
+@kernel
+def learn_block(examples: rule.Examples, state: rule.State, tie: int, margin: float, seen: int) -> int:
+    no_scaling: Any = None
+    return rule.learn(examples, 0, len(examples.order), state, no_scaling, tie, margin, seen)

@@ -1,0 +1,57 @@
+"""A network's training rows, served in scaled batches."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.training.backprop import targets
+from rosenblatt.training.matrices import read_only
+from rosenblatt.training.scaler import Scaler
+
+# Below this many numbers, NumPy alone is done before Numba has loaded.
+COMPILED_SIZE = 20_000
+_CHUNK_ROWS = 4096
+
+
+class Batches:
+    def __init__(
+        self, X: Matrix, labels: Array, importance: Array, scaler: Scaler, size: int, dtype: Any, outputs: int
+    ) -> None:
+        self.labels, self.outputs, self.dtype = labels, outputs, dtype
+        self.rows = np.flatnonzero(importance)
+        self.size = min(size, len(self.rows))
+        self.count = -(-len(self.rows) // self.size)
+        # A row counts the same whichever batch it falls in, even a short last one.
+        self.weights = (importance / importance[self.rows].mean() / self.size).astype(dtype)[:, None]
+        self.only = list(self._chunks(self.rows)) if self.count == 1 else None
+        self.source = None
+        if isinstance(X, np.ndarray) and X.size >= COMPILED_SIZE:  # Scale batch by batch, and spare a copy.
+            from rosenblatt.compiled.network import gather
+
+            self.gather = gather
+            self.source = read_only(X), scaler.centre.astype(X.dtype), scaler.gain.astype(X.dtype)
+            self.scaled = np.empty((self.size, X.shape[1]), dtype)
+        else:
+            self.scaled = scaler(X, dtype)
+
+    def take(self, rows: Array) -> Matrix:
+        """Valid until the next call."""
+        if self.source is None:
+            return self.scaled[rows]
+        X, centre, gain = self.source
+        self.gather(X, rows, 0, centre, gain, self.scaled)
+        return self.scaled[: len(rows)]
+
+    def chunks(self, seed: list[int] | None) -> Iterable[tuple[Array, Array, Array]]:
+        """An epoch in runs of whole batches: row numbers, their targets and their weights."""
+        if self.only:
+            return self.only
+        return self._chunks(self.rows if seed is None else np.random.default_rng(seed).permutation(self.rows))
+
+    def _chunks(self, order: Array) -> Iterator[tuple[Array, Array, Array]]:
+        length = self.size * max(1, _CHUNK_ROWS // self.size)
+        for start in range(0, len(order), length):
+            rows = order[start : start + length]
+            yield rows, targets(self.labels[rows], self.outputs).astype(self.dtype), self.weights[rows]

@@ -1,0 +1,113 @@
+"""Epochs of the rule in its dual form (Aizerman, Braverman and Rozonoer 1964), a block of rows at a time.
+
+Every row's score is kept up to date. A block is learned from its own Gram matrix, and then the few rows that
+caused updates are compared with all the others, in matrix products.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.compiled.gram import Gram, learn_block
+from rosenblatt.compiled.rule import NOT_FINITE, TIES, Examples, State
+from rosenblatt.training.matrices import refuse_not_finite
+from rosenblatt.training.similarity import Kernel
+from rosenblatt.training.tables import by_class
+from rosenblatt.training.threads import side_by_side
+
+ONE_BLOCK = 2048  # Up to this many rows have one Gram matrix for all epochs.
+_GRAMS_AT_ONCE = 4
+
+
+class DualRun:
+    """Both `coefficients` and `scores` have a row per row of X: the current values, then their lag.
+
+    As in `compiled.rule.State`, the average is the current value minus lag / seen.
+    """
+
+    def __init__(
+        self, X: Matrix, labels: Array, importance: Array, kernel: Kernel, settings: Any, scores: Array, seen: int, room: int
+    ) -> None:
+        self.X, self.labels, self.importance = X, labels, importance
+        self.kernel, self.settings, self.seen, self.room = kernel, settings, seen, room
+        self.scores, self.coefficients = scores, np.zeros_like(scores)
+        self.supports = np.zeros(len(labels), bool)
+        self.losses: list[int] = []
+        self.active, self.points = np.arange(len(labels)), kernel.points(X, len(labels))
+        self.gram = self._gram(self.active) if len(labels) <= ONE_BLOCK else None
+        if settings.margin == "auto":
+            usual_step = importance.sum() / max(1, np.count_nonzero(importance))
+            self.margin = 2 * usual_step * kernel.usual_size(self.points)
+        else:
+            self.margin = settings.margin / settings.eta
+
+    def epoch(self) -> Iterator[float]:
+        """Visit the rows once. Yields the fraction done along the way."""
+        if self.losses and self.gram is None:
+            self._retire()
+        order, seen = np.arange(len(self.active)), self.seen
+        if self.settings.shuffle:
+            np.random.default_rng([self.settings.random_state, seen]).shuffle(order)
+        self.losses.append(0)
+        if self.gram is None:
+            yield from self._in_blocks(order)
+        else:
+            self.scores += self.gram @ self._learn(self.active, order, self.gram)
+        self.seen = seen + len(self.labels)
+        if not np.isfinite(self.scores).all():
+            refuse_not_finite(self.X)
+
+    def _in_blocks(self, order: Array) -> Iterator[float]:
+        # Each block takes a pass over the rows, which wide ones must spread over more work.
+        size = 1024 if self.X.shape[1] > 100 else 512
+        blocks = [order[start : start + size] for start in range(0, len(order), size)]
+        scores = self.scores[self.active]
+        for first in range(0, len(blocks), _GRAMS_AT_ONCE):
+            group = blocks[first : first + _GRAMS_AT_ONCE]
+            for block, gram in zip(group, side_by_side(self._gram, group), strict=True):
+                self.scores[self.active[block]] = scores[block]
+                change = self._learn(self.active[block], np.arange(len(block)), gram)
+                moved = change.any(axis=1)
+                scores += self.kernel.sums(self.points, self.points.part(block[moved]), change[moved])
+            yield first / len(blocks)
+        self.scores[self.active] = scores
+
+    def _retire(self) -> None:
+        """Stop visiting rows that the budget has no room for, or that were never near an automatic margin."""
+        kept = self.supports[self.active] | (self.room > 0)
+        if self.settings.margin == "auto":
+            scores = by_class(np.hsplit(self.scores[self.active], 2)[0])
+            own = scores[np.arange(len(scores)), self.labels[self.active], None]
+            kept &= self.supports[self.active] | ((own - scores < 2 * self.margin).sum(axis=1) > 1)
+        self.active, self.points = self.active[kept], self.points.part(kept)
+
+    @np.errstate(all="ignore")
+    def _gram(self, block: Array) -> Array:
+        points = self.points.part(block)
+        gram = self.kernel.between(points, points)
+        gram += self.kernel.bias
+        return gram
+
+    def _learn(self, rows: Array, order: Array, gram: Array) -> Array:
+        """Apply the rule to a block of rows, and return the change in their coefficients."""
+        size, outputs = len(rows), self.scores.shape[1] // 2
+        importance, known = self.importance[rows], self.supports[rows]
+        importance[order[~known[order]][self.room :]] = 0  # Only the new rows that there is room for may count.
+        table = np.zeros((2 * outputs, 2 * size))
+        weights, lag = table[:outputs], table[outputs:]
+        weights[:, :size] = self.scores[rows, :outputs].T
+        source: Any = Gram(gram)
+        examples = Examples(source, self.labels[rows], importance, order, np.empty(0, np.int32))
+        state = State(weights, weights, lag, np.empty(outputs))
+        updates = learn_block(examples, state, TIES[self.settings.tie], float(self.margin), self.seen)
+        if updates == NOT_FINITE:
+            refuse_not_finite(self.X)
+        change = table[:, size:].T
+        new = rows[change.any(axis=1) & ~known]
+        self.coefficients[rows] += change
+        self.supports[new] = True
+        self.seen, self.room = self.seen + size, self.room - len(new)
+        self.losses[-1] += updates
+        return change

@@ -1,0 +1,88 @@
+"""Kernels, and sums of them worked out tile by tile so that no large matrix is ever held."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.training.scaler import Scaler
+from rosenblatt.training.tables import check_finite
+from rosenblatt.training.threads import side_by_side
+
+KERNELS = ("linear", "poly", "rbf")
+_TILE_SIDE = 1024
+_TILE_AREA = 2**18
+# With more rows than this, the RBF kernel is worked in float32. It lies between 0 and 1, and loses little.
+_PRECISE_ROWS = 2048
+
+
+class Points(NamedTuple):
+    """Rows scaled, and multiplied by the square root of gamma, with their squared lengths."""
+
+    rows: Matrix
+    squares: Array
+
+    def part(self, chosen: Any) -> "Points":
+        return Points(self.rows[chosen], self.squares[chosen])
+
+
+class Kernel(NamedTuple):
+    name: str
+    gamma: float
+    degree: int
+    coef0: float
+    bias: float  # Added to every value: the square of the constant input that the bias multiplies.
+    scaler: Scaler
+
+    def points(self, X: Matrix, n_compared: int) -> Points:
+        """X made ready to be compared with that many rows. Refuses NaN and infinity."""
+        dtype = np.float32 if self.name == "rbf" and n_compared > _PRECISE_ROWS else np.float64
+        root = {"linear": 1, "poly": self.gamma, "rbf": 2 * self.gamma}[self.name] ** 0.5
+        scaler = self.scaler._replace(gain=self.scaler.gain * root)
+        rows = scaler(X.astype(np.promote_types(X.dtype, dtype), copy=False), dtype)
+        if not isinstance(rows, np.ndarray) and 20 * rows.nnz > rows.shape[0] * rows.shape[1]:
+            rows = rows.toarray()  # At this density BLAS is much faster.
+        squares = np.einsum("ij,ij->i", rows, rows) if isinstance(rows, np.ndarray) else (rows * rows).sum(axis=1)
+        check_finite(squares, X)
+        return Points(rows, squares)
+
+    def between(self, a: Points, b: Points) -> Array:
+        """The matrix of kernel values, without the bias."""
+        products = a.rows @ b.rows.T
+        values = products if isinstance(products, np.ndarray) else products.toarray()
+        if self.name == "rbf":
+            values -= a.squares[:, None] / 2
+            values -= b.squares / 2
+            # The floor keeps clear of subnormal numbers, on which processors are very slow.
+            return np.exp(values.clip(-60, 0, out=values), out=values)
+        return values if self.name == "linear" else (values + self.coef0) ** self.degree
+
+    def sums(self, a: Points, b: Points, coefficients: Array) -> Array:
+        """`(between(a, b) + bias) @ coefficients`."""
+        short = coefficients.astype(a.squares.dtype)
+        totals = np.tile(self.bias * coefficients.sum(axis=0), (len(a.squares), 1))
+        height = _TILE_AREA // max(64, min(len(short), _TILE_SIDE))
+
+        @np.errstate(all="ignore")
+        def add_band(top: int) -> None:
+            band = a.part(slice(top, top + height))
+            for left in range(0, len(short), _TILE_SIDE):
+                columns = slice(left, left + _TILE_SIDE)
+                totals[top : top + height] += self.between(band, b.part(columns)) @ short[columns]
+
+        side_by_side(add_band, range(0, len(totals), height))
+        return totals
+
+    def usual_size(self, points: Points) -> float:
+        """The mean of the rows' kernel values with themselves."""
+        if self.name == "rbf":
+            return 1.0
+        sizes = points.squares if self.name == "linear" else (points.squares + self.coef0) ** self.degree
+        return float(sizes.mean()) + self.bias
+
+
+def variance(rows: Matrix) -> float:
+    """The mean squared distance of the rows from their mean."""
+    if isinstance(rows, np.ndarray):
+        return float(rows.var(axis=0).sum())
+    return float((rows * rows).sum() / rows.shape[0] - (rows.mean(axis=0) ** 2).sum())
