@@ -148,7 +148,7 @@ def test_the_font_has_every_character_of_the_catalogue():
 
     from rosenblatt.views.plots import style
 
-    font = get_font(next(style.FONT_FOLDER.glob("*.otf")))
+    font = get_font(style.FONT)
     known = {*font.get_charmap(), *get_font(findfont("DejaVu Sans")).get_charmap(), ord("\n")}
     assert {letter for letter in "".join(catalogue().values()) + "−" if ord(letter) not in known} == set()
 

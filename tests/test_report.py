@@ -96,5 +96,6 @@ def test_labels_and_names_stay_text(report, tmp_path, command):
 
 def test_a_chinese_lesson(report):
     page = report("lesson", "xor", "--lang", "zh")
+    assert page.evaluate("document.fonts.load('1em packed', '感').then(found => found.length)") == 1
     page.get_by_text("下一步").click()
     assert "得分" in page.inner_text(".working") and "线性不可分" in page.inner_text("main")

@@ -24,13 +24,13 @@ def evaluate(model: str, files: tuple[str, ...], as_json: bool, outputs: Outputs
     outputs.check(model, *files)
     with terminal.progress_bar(tr("Predicting")) as progress:
         score = run_evaluation(read_model(model), *with_more_classes(files, reading), progress)
+    if as_json:
+        terminal.show_json(score_json(score))
+    else:
+        terminal.show(score_view(score))
     if outputs:
         from rosenblatt.views import pictures
 
         outputs.write(
             tr("Testing on {name}", name=Path(files[0]).name), score_view(score) + pictures.of_score(score)
         )
-    if as_json:
-        terminal.show_json(score_json(score))
-    else:
-        terminal.show(score_view(score))

@@ -65,14 +65,14 @@ def train(
         outcome = run_training(request, progress)
     if out:
         write_model(outcome.model, out)
-    if outputs:
-        from rosenblatt.views import pictures
-
-        blocks = training_view(request, outcome) + pictures.of_training(outcome, bool(resume))
-        outputs.write(tr("Training on {name}", name=Path(files[0]).name), blocks)
     if as_json:
         terminal.show_json(training_json(outcome))
     else:
         terminal.show(training_view(request, outcome))
         if out:
             terminal.notice(tr("Saved the model as {path}.", path=out))
+    if outputs:
+        from rosenblatt.views import pictures
+
+        blocks = training_view(request, outcome) + pictures.of_training(outcome, bool(resume))
+        outputs.write(tr("Training on {name}", name=Path(files[0]).name), blocks)

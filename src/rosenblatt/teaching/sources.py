@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
@@ -13,7 +14,8 @@ from rosenblatt.logic.specs import truth_table
 from rosenblatt.teaching.trace import Trace, check_size, exact
 from rosenblatt.training.settings import RuleSettings
 
-PATIENCE = 2_000  # Steps. Few will read further in a terminal, and --epochs lifts it.
+# Without --epochs, a run that goes on and on is cut at about this many steps, or this many weights shown.
+MOST_STEPS, MOST_WEIGHTS = 10_000, 50_000
 
 
 def _order(text: str | None, n_rows: int) -> Sequence[int]:
@@ -37,29 +39,29 @@ def spelt_as(settings: RuleSettings, classes: list[str]) -> RuleSettings:
     return replace(settings, class_weight=dict(zip(named, weights.values(), strict=True)))
 
 
-def trace_of(source: str, reading: Reading, settings: RuleSettings, order: str | None = None) -> Trace:
-    if not (os.path.exists(source) or re.fullmatch(r"-|[^&|!]*\.\w+", source)):  # noqa: PTH110 (Path raises on long text)
-        if reading != Reading():
-            raise InputError(
-                tr("{name} is not a file, so options for reading files do not apply.", name=source)
-            )
-        gate = truth_table(source)
-        X, labels = gate.examples()
-        return Trace(
-            settings, exact(X.astype(int)), labels, ["0", "1"], gate.inputs, _order(order, len(X)), PATIENCE
-        )
-
+def _from_file(path: str, reading: Reading) -> tuple[Array, Array, list[str], Sequence[str]]:
     from rosenblatt.data.examples import read_examples
 
-    examples = read_examples(source, reading)
+    examples = read_examples(path, reading)
     check_size(*examples.X.shape)
     for name, reason in examples.dropped.items():
         log.info(tr("The column {name} is left out: {reason}. --keep uses it.", name=name, reason=reason))
     if filled := examples.filled():
         log.info(tr("Missing numbers filled in with their column's median: {count:,}", count=len(filled)))
-    names = examples.columns.feature_names()
-    if not examples.columns.has_header and len(names) == len(examples.columns.used):
-        names = []
-    visits = _order(order, len(examples.labels))
-    settings = spelt_as(settings, examples.classes)
-    return Trace(settings, examples.exact(), examples.labels, examples.classes, names, visits, PATIENCE)
+    columns = examples.columns
+    named = columns.has_header or columns.width > len(columns.used)
+    return examples.exact(), examples.labels, examples.classes, columns.feature_names() if named else ()
+
+
+def trace_of(source: str, reading: Reading, settings: RuleSettings, order: str | None = None) -> Trace:
+    if os.path.exists(source) or re.fullmatch(r"-|[^&|!]*\.\w+", source):  # noqa: PTH110 (Path raises on long text)
+        X, labels, classes, names = _from_file(source, reading)
+    elif reading != Reading():
+        raise InputError(tr("{name} is not a file, so options for reading files do not apply.", name=source))
+    else:
+        gate = truth_table(source)
+        rows, labels = gate.examples()
+        X, classes, names = exact(rows.astype(int)), ["0", "1"], gate.inputs
+    n_weights = (1 + X.shape[1]) * (len(classes) if len(classes) > 2 else 1)
+    patience = min(MOST_STEPS, 1 + MOST_WEIGHTS // n_weights)
+    return Trace(spelt_as(settings, classes), X, labels, classes, names, _order(order, len(X)), patience)

@@ -105,7 +105,7 @@ def _latex(header: Row, rows: Iterator[Row]) -> Iterator[str]:
 
 def _html(header: Row, rows: Iterator[Row]) -> Iterator[str]:
     def line(row: Row, tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in row)}</tr>\n"
+        return f"<tr>{''.join(f'<{tag}>{html.escape(printable(cell))}</{tag}>' for cell in row)}</tr>\n"
 
     yield f"<table>\n<thead>{line(header, 'th')}</thead>\n<tbody>\n"
     yield from (line(row, "td") for row in rows)

@@ -20,7 +20,8 @@ class Frame(NamedTuple):
 class Film:
     """With up to two features the rows stay still and the line moves. With more, the rows move across it."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, room: float = 1.2) -> None:
+        """A few rows get plenty of `room` around them, because the line strays far from them."""
         self.X, self.labels, self.names = trace.X.astype(float), trace.labels, trace.names
         self.tie, self.many, self.flat = (
             TIES[trace.settings.tie],
@@ -30,7 +31,9 @@ class Film:
         first = self._plane(trace.start)
         self.axes = first.axes
         self.box = (
-            planes.box_around(first.points) if self.flat else np.array([[-1.1, 0], [1.1, len(self.X) + 1]])
+            planes.box_around(first.points, room)
+            if self.flat
+            else np.array([[-1.1, 0], [1.1, len(self.X) + 1]])
         )
 
     def _plane(self, exact_weights: Any) -> planes.Plane:
@@ -40,8 +43,8 @@ class Film:
         scores = self.X @ weights[:, 1:].T + weights[:, 0]
         across = planes.leads(scores, self.labels) if self.many else scores[:, 0]
         points = np.column_stack([across / (abs(across).max() or 1), np.arange(len(across)) + 1])
-        title = tr("score of the true class − best other score") if self.many else tr("score")
-        return planes.Plane(points, np.array([[0.0, 1, 0]]), [tr("{axis}, rescaled", axis=title), tr("row")])
+        title = tr("lead of the true class, rescaled") if self.many else tr("score, rescaled")
+        return planes.Plane(points, np.array([[0.0, 1, 0]]), [title, tr("row")])
 
     def frame(self, weights: Any) -> Frame:
         plane = self._plane(weights)

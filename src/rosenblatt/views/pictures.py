@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rosenblatt.proof.certificate import Proof
 
 # A player suits data that someone could follow by hand.
-PLAYER_ROWS, PLAYER_FEATURES, PLAYER_CLASSES, PLAYER_STEPS = 400, 10, 5, 2_000
+PLAYER_ROWS, PLAYER_FEATURES, PLAYER_CLASSES = 500, 10, 5
 DIAGRAM_NEURONS = 16
 
 
@@ -35,7 +35,7 @@ def _replay(
     if not _small(X.shape, classes):
         return []
     try:
-        trace = Trace(settings, exact(X), labels, classes, names, patience=PLAYER_STEPS)
+        trace = Trace(settings, exact(X), labels, classes, names)
     except InputError as reason:
         return [Paragraph(str(reason))]
     return [
@@ -109,12 +109,12 @@ def of_gate(gate: "Gate", learner: Any) -> list[Block]:
             Picture("hidden_lines", learner, X, labels, names=gate.inputs),
             Picture("hidden_space", learner, X, labels),
         ]
-    else:
-        blocks.append(Picture("decision_regions", gate, X, labels))
     if gate.minimal:
         blocks.append(Picture("network", gate, title=tr("The neuron with the smallest whole weights")))
     elif gate.network and len(gate.network.hidden) <= DIAGRAM_NEURONS:
         blocks.append(Picture("network", learner or gate, names=gate.inputs))
+    else:
+        blocks.append(Picture("decision_regions", gate, X, labels))
     settings = learner.settings if gate.separable else RuleSettings()
     return blocks + _replay(settings, X, labels, ["0", "1"], gate.inputs)
 

@@ -25,11 +25,11 @@ def colour(position: int) -> str:
     return COLOURS[position % len(COLOURS)]
 
 
-def box_around(points: Array) -> Array:
+def box_around(points: Array, around_few: float = 0.4) -> Array:
     """The lowest and the highest corner, with room to spare."""
     low, high = points.min(axis=0), points.max(axis=0)
     span = np.where(high > low, high - low, np.maximum(1, abs(high) / 10))
-    room = span * (0.4 if len(points) <= 8 else 0.07)
+    room = span * (around_few if len(points) <= 8 else 0.07)
     return np.array([low - room, high + room])
 
 

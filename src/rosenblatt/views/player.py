@@ -105,10 +105,8 @@ def player_html(trace: Trace) -> str:
     run = json.dumps({"frames": frames, "steps": shown}, ensure_ascii=False, separators=(",", ":"))
     rows = table.step_rows(steps, trace.start, trace.names, trace.classes)
     hint = tr("The arrow keys step back and forward. The picture shows the weights after the step.")
-    if len(steps) < len(trace):
-        hint += " " + tr(
-            "These are the first {shown:,} of {count:,} steps.", shown=len(steps), count=len(trace)
-        )
+    if len(steps) == MOST_STEPS:
+        hint += " " + tr("The player holds the first {count:,} steps.", count=MOST_STEPS)
     return f"""<section class="player" data-run='{escape(run, quote=False).replace("'", "&#39;")}'>
 <div class="controls">
 <button class="play" data-play="{tr("Play")}" data-pause="{tr("Pause")}">{tr("Play")}</button>

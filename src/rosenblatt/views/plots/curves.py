@@ -56,6 +56,14 @@ def predictions(
     return finish(ax, title or errors, note, legend[: 2 if right.all() else 3])
 
 
+def _can_replay(learner: Any, n_rows: int) -> bool:
+    if (
+        learner.kind == "pocket"
+    ):  # On more rows it shares its work among the epochs, so pausing would change it.
+        return n_rows <= 2_000 and not learner.settings.max_updates
+    return learner.kind in ("classic", "averaged")
+
+
 def _replayed(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[list[float], Array, list[int]]:
     """Train a copy again, pausing to count the wrong rows: a model does not spend time on that itself."""
     subject, learner = subject_of(model, X, y), learner_of(model)
@@ -68,6 +76,8 @@ def _replayed(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[list[floa
         copy.settings = replace(settings, epochs=int(pause) - len(copy.losses))
         copy.fit(subject.X, subject.labels, importance)
         wrong.append(int(np.count_nonzero(copy.predict(subject.X) != subject.labels)))
+    if copy.losses == learner.losses:  # The averaged perceptron ends by settling its average.
+        wrong[-1] = int(np.count_nonzero(subject.predict(subject.X) != subject.labels))
     return copy.losses, pauses, wrong
 
 
@@ -83,7 +93,7 @@ def learning_curve(
     if isinstance(model, Trace):
         losses: Sequence[float] = model.outcome.updates
         epochs, wrong = np.arange(len(losses)) + 1, model.outcome.wrong
-    elif can_replay(learner_of(model)) and X is not None:
+    elif X is not None and _can_replay(learner_of(model), np.shape(X)[0]):
         losses, epochs, wrong = _replayed(model, X, y, sample_weight)
     else:
         losses = learner_of(model).losses
@@ -102,12 +112,6 @@ def learning_curve(
     (left,) = ax.plot(epochs, wrong, "s--"[not dots :], color=ALARM, mfc="none", ms=8, clip_on=False)
     legend = [(curve, tr("updates during the epoch")), (left, tr("rows still wrong after it"))]
     return finish(ax, tr("Updates and errors in each epoch"), legend=legend)
-
-
-def can_replay(learner: Any) -> bool:
-    return learner.kind in ("classic", "averaged", "pocket") and not getattr(
-        learner.settings, "max_updates", None
-    )
 
 
 def activations(ax: Axes | None = None) -> Axes:

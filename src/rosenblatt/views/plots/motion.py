@@ -17,7 +17,7 @@ from rosenblatt.views.frames import Film
 from rosenblatt.views.plots.regions import draw_regions
 from rosenblatt.views.plots.style import FAINT, INK, draw_rows, finish, new_axes, set_view, short
 
-MOST_FRAMES, MILLISECONDS = 60, 600
+MOST_FRAMES, MOST_STEPS, MILLISECONDS = 60, 20_000, 600
 
 
 def _weights(trace: Trace, weights: Any) -> str:
@@ -27,10 +27,8 @@ def _weights(trace: Trace, weights: Any) -> str:
 
 def frames(trace: Trace, ax: Axes) -> tuple[Callable[[int], list[Any]], int]:
     """A function that draws a frame, and how many there are: the start, then updates, evenly thinned."""
-    total = sum(trace.outcome.updates)
-    stride = 1 + total // MOST_FRAMES
-    numbered = enumerate((step for step in trace if step.update), 1)
-    shown = list(islice(numbered, (total - 1) % stride, None, stride))
+    updates = list(enumerate((step for step in islice(trace, MOST_STEPS) if step.update), 1))
+    shown = updates[:: -(1 + len(updates) // MOST_FRAMES)][::-1]
     film, classes = Film(trace), list(map(short, trace.classes))
     points = film.frame(trace.start).points
     set_view(ax, film.box, points, film.axes)
@@ -52,23 +50,17 @@ def frames(trace: Trace, ax: Axes) -> tuple[Callable[[int], list[Any]], int]:
         for k, (dots, _) in zip(present, legend, strict=True):
             dots.set_data(*frame.points[trace.labels == k].T)
         ring.set_data(*frame.points[[step.row - 1] if step else []].T)
-        title.set_text(_title(count, total, step))
+        title.set_text(_title(count, step))
         note.set_text(_weights(trace, weights))
         return []
 
     return draw, 1 + len(shown)
 
 
-def _title(count: int, total: int, step: Step | None) -> str:
+def _title(count: int, step: Step | None) -> str:
     if step is None:
         return tr("The start")
-    return tr(
-        "Update {count:,} of {total:,}: epoch {epoch}, row {row}",
-        count=count,
-        total=total,
-        epoch=step.epoch,
-        row=step.row,
-    )
+    return tr("Update {count:,}: epoch {epoch}, row {row}", count=count, epoch=step.epoch, row=step.row)
 
 
 def animation(trace: Trace, ax: Axes | None = None) -> FuncAnimation:
@@ -83,7 +75,7 @@ def line_moves(trace: Trace, ax: Axes | None = None, *, title: str | None = None
     """The boundary before the first update, dashed, and after it."""
     if not (step := next(trace.updates(), None)):
         raise InputError(tr("There is nothing to plot here."))
-    ax, film = new_axes(ax), Film(trace)
+    ax, film = new_axes(ax), Film(trace, room=0.4)
     before, after = film.frame(trace.start), film.frame(step.weights)
     new = draw_regions(ax, after.regions, after.borders)[::-1][: len(after.borders)]
     old = [ax.plot(*ends.T, "--", color=FAINT, lw=1.6)[0] for ends in before.borders]

@@ -43,7 +43,7 @@ def network(
             style: dict[str, Any] = (
                 {"color": ALARM, "ls": "--"} if weight < 0 else {"color": COLOURS[0] if weight else "#CCCCCC"}
             )
-            width = 0.8 + 2.4 * abs(weight) / (abs(weights).max() or 1)
+            width = 0.5 + min(2.6, 14 / weights.size + 0.4) * abs(weight) / (abs(weights).max() or 1)
             ax.plot([depth, depth + 1], [starts[j], ends[k]], lw=width, **style)
             if weights.size <= MOST_LABELLED:
                 along = 0.4 if len(layer) == 1 else 0.27

@@ -13,13 +13,14 @@ from rosenblatt.views import planes
 from rosenblatt.views.plots.style import INK, draw_rows, finish, new_axes, set_view
 from rosenblatt.views.plots.subject import Subject, subject_of
 
-MOST_POINTS, LEAST_PER_CLASS, MOST_RINGS, MOST_NAMED = 5_000, 20, 60, 20
+MOST_POINTS, LEAST_PER_CLASS, MOST_RINGS, MOST_NAMED = 5_000, 20, 30, 20
 GRID, TINT = 300, 0.16
 
 
 def sample(labels: Array) -> Array:
     """Rows to draw: all of them, or a random few thousand in which no class is missing."""
-    chances = np.maximum(MOST_POINTS / len(labels), LEAST_PER_CLASS / np.maximum(1, np.bincount(labels)))
+    counts = np.maximum(1, np.bincount(labels))
+    chances = np.maximum(MOST_POINTS / len(labels), min(LEAST_PER_CLASS, MOST_POINTS / len(counts)) / counts)
     return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chances[labels])
 
 
@@ -45,7 +46,7 @@ def draw_grid(ax: Axes, subject: Subject, box: Array) -> None:
     found = subject.predict(grid).reshape(across.shape)
     tints = to_rgba_array([planes.colour(k) for k in range(max(2, len(subject.classes)))], TINT)
     ax.imshow(tints[found], extent=tuple(box.T.ravel()), origin="lower", aspect="auto")
-    if len(present := np.unique(found)) > 1:
+    if len(present := np.unique(found)) > 1 and len(subject.classes) <= MOST_NAMED:
         scores = subject.scores(grid)
         smooth = len(np.unique(scores[:: GRID // 7])) > 2 * GRID  # Votes and step neurons jump.
         for k in present[1:]:
@@ -66,7 +67,7 @@ def draw_subject(ax: Axes, subject: Subject) -> tuple[str, str, list[tuple[Any, 
         plane = planes.projection(X[shown], labels[shown], subject.scores(X[shown]), classes)
     box = planes.box_around(plane.points if flat else np.vstack([plane.points, [0, 0]]))
     strips = not flat and len(classes) > 3
-    if plane.weights is None:
+    if plane.weights is None or len(plane.weights) > MOST_NAMED:
         draw_grid(ax, subject, box)
     else:
         polygons = planes.regions(plane.weights, subject.tie, box)

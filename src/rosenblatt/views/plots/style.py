@@ -15,8 +15,8 @@ from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.escaping import printable
 from rosenblatt.views.planes import colour
 
-FONT_FOLDER = Path(__file__).parent.parent / "font"
-font_manager.fontManager.addfont(FONT_FOLDER / "NotoSansSC-GB2312.otf")
+FONT = Path(__file__).parent.parent / "font" / "NotoSansSC-GB2312.otf"
+font_manager.fontManager.addfont(FONT)
 FONTS = ["Noto Sans CJK SC", "DejaVu Sans"]
 INK, FAINT = "#222222", "#666666"
 MARKERS = "o^sDvPph"
