@@ -90,7 +90,7 @@ def test_resuming_gives_the_unbroken_model(run, trained, frame, tmp_path, monkey
     for key in ("weights", "rows", "progressive_accuracy"):
         assert resumed[key] == unbroken[key]
     other = saved(frame[1:], tmp_path / "other.csv")
-    assert "other input" in run("train", other, "--resume", tmp_path / "run", code=2).stderr
+    assert "other input" in run("train", other, "--resume", tmp_path / "run").stderr
 
 
 def test_a_saved_model_goes_on_with_a_sorted_stream(run, trained, frame, tmp_path):

@@ -4,13 +4,12 @@ from typing import Any
 import click
 
 from rosenblatt.basics.errors import InputError
-from rosenblatt.basics.files import check_output
 from rosenblatt.basics.language import tr
 from rosenblatt.cli.command import command, json_option
 from rosenblatt.cli.outputs import Outputs, output_options
 from rosenblatt.cli.reading import reading_options, with_more_classes
 from rosenblatt.cli.settings import settings_for, settings_options
-from rosenblatt.data.model_file import read_model, write_model
+from rosenblatt.data.model_file import read_model
 from rosenblatt.data.options import Reading
 from rosenblatt.jobs.request import Request
 from rosenblatt.jobs.train import train as run_training
@@ -52,25 +51,19 @@ def train(
 ) -> None:
     """Train a model on tables or LIBSVM files, and test it. The file - is standard input."""
     files, reading = with_more_classes(files, reading)
-    for output in (out, checkpoint):
-        check_output(output, *files, test)
     outputs.check(*files, test, out, resume, checkpoint)
     start = read_model(resume) if resume else None
     kind = start.learner.kind if start else model or "averaged"
     if model not in (None, kind):
         raise InputError(tr("{path} holds a model of another kind: {kind}.", path=resume, kind=kind))
     chosen = settings_for(kind, settings, start and start.learner.settings)
-    request = Request(files, reading, kind, chosen, test, test_size, cv, start, checkpoint, stream)
+    request = Request(files, reading, kind, chosen, out, test, test_size, cv, start, checkpoint, stream)
     with terminal.progress_bar(tr("Training")) as progress:
         outcome = run_training(request, progress)
-    if out:
-        write_model(outcome.model, out)
     if as_json:
         terminal.show_json(training_json(outcome))
     else:
         terminal.show(training_view(request, outcome))
-        if out:
-            terminal.notice(tr("Saved the model as {path}.", path=out))
     if outputs:
         from rosenblatt.views import pictures
 

@@ -75,8 +75,9 @@ class Columns:
                     else table.numbers[:, column.position]
                 )
                 values = values[np.isfinite(values)]
+                middle = (len(values) - 1) // 2
                 column = replace(
-                    column, fill=float(np.quantile(values, 0.5, method="lower")) if len(values) else 0.0
+                    column, fill=float(np.partition(values, middle)[middle]) if len(values) else 0.0
                 )
             used.append(column)
         widest = max(used, key=lambda column: len(column.categories), default=None)

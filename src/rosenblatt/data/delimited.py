@@ -7,11 +7,13 @@ import numpy as np
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
 from rosenblatt.data.blocks import count
 from rosenblatt.data.cells import fold, plain_number, value_of
+from rosenblatt.data.header import is_comment
 from rosenblatt.data.layout import Layout, csv_reader, is_blank
 from rosenblatt.data.source import Source, wrong_encoding
-from rosenblatt.data.table import Table, one_source
+from rosenblatt.data.table import Table, listed, one_source
 
 _COMPILED_FROM = 2**19  # Less text is read sooner than the compiled code loads.
 Cells = tuple[Array, Array, list[str], Array]  # The numbers, codes, words and lines of a `Table`.
@@ -36,7 +38,22 @@ def parse(data: bytes, line: int, source: Source, layout: Layout, longest: Array
     spelled = np.flatnonzero(codes >= 0)
     numbers.flat[spelled] = np.array(list(map(value_of, words)))[codes.flat[spelled]]
     has_header = layout.header_line is not None
-    return Table(layout.names, has_header, numbers, codes, words, one_source(source.name, len(lines)), lines)
+    table = Table(layout.names, has_header, numbers, codes, words, one_source(source.name, len(lines)), lines)
+    return _without_headers(table) if has_header and layout.names[-1] in words else table
+
+
+def _without_headers(table: Table) -> Table:
+    """Files joined end to end repeat their header."""
+    rows = np.flatnonzero(table.codes[:, -1] == table.words.index(table.names[-1]))
+    for column, name in enumerate(table.names[:-1]):
+        rows = rows[np.array([table.cell(row, column) == name for row in rows], bool)]
+    if not len(rows):
+        return table
+    lines = listed(table.lines[rows].tolist())
+    log.info(
+        tr("{source}: skipped lines that repeat the header: {lines}", source=table.sources[0], lines=lines)
+    )
+    return table.take(np.delete(np.arange(len(table)), rows))
 
 
 def _split_quickly(data: bytes, first_line: int, layout: Layout, longest: Array) -> Cells | None:
@@ -73,7 +90,7 @@ def _split(data: bytes, first_line: int, source: str, layout: Layout) -> Cells:
             if layout.separator == " " and cells and not cells[-1]:
                 cells.pop()
             fits = len(cells) == width or (len(cells) > width and is_blank(cells[width:]))
-            if is_blank(cells) or (not fits and cells[0].startswith("#")):
+            if is_blank(cells) or (not fits and is_comment(cells)):
                 pass
             elif fits:
                 codes += [words.setdefault(cell, len(words)) for cell in cells[:width]]

@@ -46,7 +46,7 @@ class Files:
         self._announced: set[int] = set()
         self.layout = self._open(0)[1]
         self.verbatim: Collection[int] = [len(self.layout.names) - 1]  # Numbers keep their spelling here.
-        if reading.target and not known:
+        if reading.target:
             self.verbatim = [find_column(self.layout.names, reading.target)]
 
     def __enter__(self) -> Self:

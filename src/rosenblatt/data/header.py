@@ -1,6 +1,7 @@
 """Telling titles, the header and the first row of data apart."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ class Row(NamedTuple):
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    return cells[0].startswith(("#", "%", "|", "//", "sep="))
+    return bool(re.match(r"(#+|%+|//)(\s|$)|sep=", cells[0]))  # But not a cell such as #1001.
 
 
 def find_header(
@@ -28,7 +29,7 @@ def find_header(
     known_keys = set(map(name_key, known))
 
     def names_known_columns(cells: list[str]) -> bool:
-        return 2 * len(known_keys & set(map(name_key, cells))) > len(cells)
+        return bool(known) and 2 * len(known_keys & set(map(name_key, cells))) > min(len(cells), len(known))
 
     def names_numbers(cells: list[str]) -> bool:
         if len(cells) != width or not numeric:
@@ -43,7 +44,9 @@ def find_header(
             return False
         if len(cells) == width:
             return width > 1 and len(filled) == 1 and _is_word(filled[0])
-        return is_comment(cells) or (len(cells) < max(2, width - 1) and not any(map(is_number, cells)))
+        short = len(cells) < max(2, width - 1) and not any(map(is_number, cells))
+        dated = 0 in numeric and _is_word(cells[0]) and 0 < 2 * sum(map(is_number, cells)) < len(numeric)
+        return is_comment(cells) or short or dated
 
     for cells in table[:-1]:
         if is_comment(cells) and len(cells) >= width:  # NumPy writes "# " before the names.
@@ -92,6 +95,8 @@ def _counts_up(cells: list[str], full: list[list[str]]) -> bool:
 
 def _stands_apart(first: list[str], rest: list[list[str]]) -> bool:
     """In a table with no numbers, a header is a row whose cells do not come again below."""
-    columns = [[fold(cells[j]) for cells in rest if len(cells) > j] for j in range(len(first))]
+    columns = [
+        [fold(cells[j]) for cells in rest if len(cells) > j and cells != first] for j in range(len(first))
+    ]
     repeating = [j for j, column in enumerate(columns) if len(set(column)) < len(column)] or range(len(first))
     return 2 * sum(fold(first[j]) in columns[j] for j in repeating) < len(repeating)

@@ -11,7 +11,7 @@ from rosenblatt.basics.language import tr
 from rosenblatt.data.cells import category_key, value_of
 from rosenblatt.data.table import Levels, Table, column_title, listed
 
-MAX_CLASSES = 5_000
+MAX_CLASSES = 10_000
 
 
 def class_values(names: Sequence[str]) -> Array:

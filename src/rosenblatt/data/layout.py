@@ -33,7 +33,11 @@ class Layout(NamedTuple):
 
 def csv_reader(text: str, separator: str, quotes: bool, strict: bool = True) -> Any:
     csv.field_size_limit(MAX_ROW_BYTES)
-    lines = io.StringIO(text.replace("\t", " ") if separator == " " else text, newline=None)
+    if separator == " ":
+        text = text.replace("\t", " ")
+    elif quotes and '" ' in text:  # The csv module allows no space after a closing quote.
+        text = re.sub(f'" +(?=[{re.escape(separator)}\r\n])', '"', text)
+    lines = io.StringIO(text, newline=None)
     quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=strict)
 
@@ -69,7 +73,7 @@ def find_layout(source: Source, known: Sequence[str] = ()) -> Layout:
     body = [row.cells for row in rows[first:] if len(row.cells) == width]
     while width > 1 and not any(any(cells[width - 1 : width]) for cells in [names, *body]):
         width -= 1  # Separators at the ends of the lines.
-    cells = (cell for row in body for cell in row)
+    cells = islice((cell for row in body for cell in row), 50_000)
     return Layout(
         separator,
         quotes,

@@ -13,7 +13,7 @@ from rosenblatt.data.table import Table, find_column
 from rosenblatt.data.text import is_sentence
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|unnamed: 0|#|no\.|row ?(number|names?))"
+    r"(?i:(.*[\W_])?(id|uuid|guid)|index|id[\W_].*|unnamed: 0|#|no\.|row ?(number|names?))"
     r"|.*[a-z]I[dD]|.*(编号|序号|学号)"
 )
 
@@ -64,6 +64,8 @@ def _judge(table: Table, column: int) -> tuple[Kind, str | None]:
     values = np.ascontiguousarray(table.numbers[:, column])
     numbers, words = values[np.isfinite(values)], int(np.isinf(values).sum())
     named_as_id = tr("named as an ID") if _ID_NAME.fullmatch(table.names[column]) else None
+    if table.has_header and table.names[column] == "column 1" and len(np.unique(values)) == len(values):
+        named_as_id = tr("a row counter")  # The unnamed index that pandas and R write.
     if not len(numbers) and not words:
         return "category", None if set(table.levels(column).keys) - {""} else tr("empty")
     if not words:
@@ -72,10 +74,8 @@ def _judge(table: Table, column: int) -> tuple[Kind, str | None]:
         return "text", tr("sentences, which --text would use")
     keys = [key for key in table.levels(column).keys if key]
     distinct_numbers = len(np.unique(numbers))
-    rare_words = (
-        words == 1 or words <= len(numbers) / 20 or 5 * (len(keys) - distinct_numbers) <= distinct_numbers
-    )
-    if len(numbers) >= words and rare_words:
+    few_kinds_of_word = 5 * (len(keys) - distinct_numbers) <= distinct_numbers
+    if few_kinds_of_word or words <= max(len(numbers) / 20, min(1, len(numbers))):
         return "number", named_as_id  # So that the stray words are refused, with their place.
     if sum(map(is_date, keys[:100])) > 0.8 * len(keys[:100]):
         return "date", tr("dates")

@@ -7,8 +7,8 @@ import time
 from dataclasses import asdict, replace
 from typing import Any
 
-from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
 from rosenblatt.data.model_file import Model, write_model
 from rosenblatt.jobs.request import Request
 
@@ -16,14 +16,17 @@ LEAST_SECONDS = 2.0
 
 
 class Checkpoints:
-    def __init__(self, request: Request, fingerprint: int, continuing: bool) -> None:
+    def __init__(self, request: Request, fingerprint: int) -> None:
         self.path = request.checkpoint
         self.saved: dict[str, Any] = request.resume.checkpoint if request.resume else {}
-        self.run = {"input": fingerprint, "reading": asdict(request.reading), "continuing": continuing}
+        if self.saved and self.saved["input"] != fingerprint:
+            log.info(tr("The checkpoint is of a run on other input, so all of this input will be learned."))
+            self.saved = {}
+        # Whether the run started from a saved model, whose columns it then keeps.
+        self.continuing: bool = self.saved.get("continuing", request.resume is not None)
+        self.run = {"input": fingerprint, "reading": asdict(request.reading), "continuing": self.continuing}
         self.step = 0
         self._due = 0.0
-        if self.saved and self.saved["input"] != fingerprint:
-            raise other_input()
 
     @property
     def steps_to_pass(self) -> int:
@@ -37,9 +40,3 @@ class Checkpoints:
             )
             end = time.monotonic()
             self._due = end + max(LEAST_SECONDS, 10 * (end - start))
-
-
-def other_input() -> InputError:
-    return InputError(
-        tr("This checkpoint is of a run on other input. Give the same files, in the same order.")
-    )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
-from rosenblatt.data.cells import category_key
+from rosenblatt.data.cells import category_key, is_number
 from rosenblatt.data.examples import report_unlabelled
 from rosenblatt.data.labels import check_wanted, positions
 from rosenblatt.data.model_file import Model
@@ -59,7 +59,7 @@ def evaluate(model: Model, paths: Sequence[str], reading: Reading, progress: Pro
     score, unlabelled = Score(model.classes), 0
     unseen: Counter[str] = Counter()
     matched: dict[str, str] = {}
-    with files_for(model, paths, replace(reading, target=None)) as (files, columns):
+    with files_for(model, paths, reading) as (files, columns):
 
         def encoded(table: Table) -> Batch:
             return batch_of(table, columns, label_column(table, columns, reading.target), reading.classes)
@@ -76,7 +76,9 @@ def evaluate(model: Model, paths: Sequence[str], reading: Reading, progress: Pro
             files.report(progress)
     if not score.rows:
         raise InputError(tr("{source} has no labelled rows to score.", source=listed(paths)))
-    if pairs := [f"“{name}” → “{known}”" for name, known in matched.items() if name != known]:
+    if pairs := [
+        f"“{name}” → “{known}”" for name, known in matched.items() if name != known and not is_number(name)
+    ]:
         log.info(tr("Labels were matched to the model's classes: {pairs}", pairs=listed(pairs)))
     report_unlabelled(unlabelled)
     report_unseen(unseen)

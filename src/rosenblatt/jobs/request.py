@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
+from rosenblatt.basics.files import check_output
 from rosenblatt.basics.language import tr
 from rosenblatt.data.columns import Columns
 from rosenblatt.data.model_file import Model
@@ -23,12 +25,34 @@ class Request:
     reading: Reading
     kind: str
     settings: Any
+    out: str | None = None
     test: str | None = None
     test_size: float | None = None
     folds: int | None = None
     resume: Model | None = None
     checkpoint: str | None = None
     stream: bool | None = None
+
+    @property
+    def needs_all_rows(self) -> bool:
+        return bool(self.test_size or self.folds or self.reading.drop_duplicates)
+
+    def check(self) -> None:
+        if sum(map(bool, (self.test, self.test_size, self.folds))) > 1:
+            raise InputError(tr("Give only one of --test, --test-size and --cv."))
+        if self.needs_all_rows and (self.stream or self.checkpoint or self.resume):
+            raise InputError(
+                tr(
+                    "--test-size, --cv and --drop-duplicates do not go with --stream, --checkpoint "
+                    "or --resume."
+                )
+            )
+        if [*self.paths, self.test].count("-") > 1:
+            raise InputError(tr("Standard input can be read only once."))
+        if self.test and self.test != "-":
+            Path(self.test).stat()
+        for output in (self.out, self.checkpoint):
+            check_output(output, *self.paths, self.test)
 
     def new_model(self, columns: Columns, classes: list[str]) -> Model:
         if columns.width * (len(classes) if len(classes) > 2 else 1) > MAX_WEIGHTS:

@@ -21,7 +21,7 @@ from rosenblatt.data.model_file import Model
 from rosenblatt.data.roles import choose_columns, target_column
 from rosenblatt.data.table import Table, joined
 from rosenblatt.jobs import batches
-from rosenblatt.jobs.checkpoint import Checkpoints, other_input
+from rosenblatt.jobs.checkpoint import Checkpoints
 from rosenblatt.jobs.predict import columns_of
 from rosenblatt.jobs.request import Outcome, Request, Streamed
 from rosenblatt.jobs.spool import Spool
@@ -37,22 +37,18 @@ def usual_passes(rows: int, features: int) -> int:
     return min(20, -(-(1_000_000 + 10 * features) // rows))
 
 
-def train_stream(request: Request, files: Files, continuing: bool, progress: Progress) -> Outcome:
-    """With `continuing`, the run goes on from a finished model and keeps its columns."""
+def train_stream(request: Request, files: Files, progress: Progress) -> Outcome:
     with ExitStack() as opened:
-        return _Run(request, files, continuing, progress, opened).outcome()
+        return _Run(request, files, progress, opened).outcome()
 
 
 class _Run:
-    def __init__(
-        self, request: Request, files: Files, continuing: bool, progress: Progress, opened: ExitStack
-    ) -> None:
-        self.request, self.files, self.continuing, self.progress = request, files, continuing, progress
-        self.opened = opened
+    def __init__(self, request: Request, files: Files, progress: Progress, opened: ExitStack) -> None:
+        self.request, self.files, self.progress, self.opened = request, files, progress, opened
         self.started = time.perf_counter()
-        self.checkpoints = Checkpoints(request, files.fingerprint(), continuing)
+        self.checkpoints = Checkpoints(request, files.fingerprint())
         self.shuffle = getattr(request.settings, "shuffle", True)
-        self.model: Model | None = request.resumed_model() if continuing else None
+        self.model: Model | None = request.resumed_model() if self.checkpoints.continuing else None
         self.dropped: dict[str, str] = {}
         self.tested = [0, 0]  # Rows predicted right before they were learned, and rows predicted.
         head = joined(list(islice(files.tables(), 2)))
@@ -71,7 +67,7 @@ class _Run:
         if not self.shuffle and (epochs or 1) == 1 and self.files.is_piped:
             self.files.read_once()
         # A model that is being continued could not be given up, so its rows are always mixed first.
-        learning = not (self.continuing and self.shuffle)
+        learning = not (self.checkpoints.continuing and self.shuffle)
         spool = self._read(learning, spooling=not learning or (epochs or 1) > 1)
         done = int(learning)
         if learning and self._should_start_again():
@@ -95,7 +91,7 @@ class _Run:
                 self._learn(X, labels, testing=number == 0)
                 self.progress((number + fraction) / passes)
         if self.checkpoints.steps_to_pass > 0:
-            raise other_input()
+            raise InputError(tr("The input ended before the place where the checkpoint was saved."))
         return self._finish(passes)
 
     def _should_start_again(self) -> bool:

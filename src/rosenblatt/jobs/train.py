@@ -12,10 +12,11 @@ import numpy as np
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
 from rosenblatt.data.examples import Examples, examples_of, report_unlabelled
 from rosenblatt.data.files import Files
 from rosenblatt.data.labels import check_wanted, positions
-from rosenblatt.data.model_file import Model
+from rosenblatt.data.model_file import Model, write_model
 from rosenblatt.data.options import Reading
 from rosenblatt.data.table import Table
 from rosenblatt.jobs import batches, splits
@@ -30,39 +31,36 @@ IN_MEMORY_BYTES = 100 * 2**20
 
 
 def train(request: Request, progress: Progress) -> Outcome:
-    if request.resume and "reading" in request.resume.checkpoint:
-        request = replace(request, reading=Reading(**request.resume.checkpoint["reading"]), stream=True)
+    start = request.resume
+    if start and start.checkpoint:
+        request = replace(request, reading=Reading(**start.checkpoint["reading"]), stream=True)
+    request.check()
     reading = request.reading
-    splitting = bool(request.test_size or request.folds)
-    if sum(map(bool, (request.test, request.test_size, request.folds))) > 1:
-        raise InputError(tr("Give only one of --test, --test-size and --cv."))
-    streaming = True if request.checkpoint else request.stream
-    if (streaming or request.resume) and (splitting or reading.drop_duplicates):
-        raise InputError(
-            tr("--test-size, --cv and --drop-duplicates do not go with --stream, --checkpoint or --resume.")
-        )
-    # Only a model that is finished says what the columns are: an unfinished run works them out again.
-    continuing = request.resume and request.resume.checkpoint.get("continuing", not request.resume.checkpoint)
-    known = columns_of(request.resume).names if request.resume and continuing else ()
-    with Files(request.paths, reading, known) as files:
-        if streaming is None:
-            streaming = not (splitting or reading.drop_duplicates) and files.is_longer(IN_MEMORY_BYTES)
-        if streaming:
-            outcome = train_stream(request, files, bool(continuing), progress)
-        elif request.resume:
+    with Files(request.paths, reading, columns_of(start).names if start else ()) as files:
+        may_stream = request.stream is None and not request.needs_all_rows
+        if request.stream or request.checkpoint or (may_stream and files.is_longer(IN_MEMORY_BYTES)):
+            outcome = train_stream(request, files, progress)
+        elif start:
             outcome = _continue(request, files.whole(), progress)
         else:
             outcome = _train_and_test(request, examples_of(files.whole(), reading), progress)
-    if len(outcome.counts) == 1 and outcome.counts[0] > 16 and not (reading.target or reading.classes):
-        name = outcome.model.classes[0]
+    model = outcome.model
+    # A small table of one class may be a constant gate.
+    if len(model.classes) == 1 and outcome.counts[0] > 16 and not (reading.target or reading.classes):
         raise InputError(
-            tr("The last column is “{name}” in every row. Choose the label with --target.", name=name)
+            tr(
+                "The last column is “{name}” in every row. Choose the label with --target.",
+                name=model.classes[0],
+            )
         )
     outcome.header_line = files.layout.header_line
-    outcome.train_accuracy = float(np.mean(outcome.model.learner.predict(outcome.X) == outcome.labels))
+    outcome.train_accuracy = float(np.mean(model.learner.predict(outcome.X) == outcome.labels))
+    if request.out:  # Before the test, so that a bad test file loses no training.
+        write_model(model, request.out)
+        log.info(tr("Saved the model as {path}.", path=request.out))
     if request.test:
-        target = reading.target if request.resume else None
-        outcome.test = evaluate(outcome.model, [request.test], replace(reading, target=target))
+        target = reading.target if start else None
+        outcome.test = evaluate(model, [request.test], replace(reading, target=target))
     return outcome
 
 

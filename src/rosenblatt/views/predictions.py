@@ -5,18 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from rosenblatt.basics.arrays import Array
-from rosenblatt.data.cells import plain_number
+from rosenblatt.basics.escaping import csv_cell
 from rosenblatt.jobs.predict import Predictions
-from rosenblatt.views.terminal import printable
-
-
-def csv_cell(text: str) -> str:
-    """A cell that neither a spreadsheet nor a terminal will run."""
-    text = printable(text)
-    bare = text.strip()
-    if len(bare) > 1 and bare[0] in "=+-@＝＋－＠" and plain_number(bare) != bare:
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;"') else text
 
 
 def _spelled(words: Iterable[str], codes: Array) -> list[str]:

@@ -4,6 +4,7 @@ from rosenblatt.basics.language import tr
 from rosenblatt.jobs.evaluate import Score
 from rosenblatt.views.blocks import Block, Paragraph, Table
 
+MOST_JSON_CLASSES = 1000
 MOST_CLASSES = 12  # More would not fit across a screen.
 
 
@@ -30,10 +31,14 @@ def score_view(score: Score) -> list[Block]:
     return [Paragraph(text, strong=True), *confusion_view(score)]
 
 
+def confusion_json(score: Score) -> list[list[int]] | None:
+    return score.confusion() if len(score.classes) <= MOST_JSON_CLASSES else None
+
+
 def score_json(score: Score) -> dict[str, object]:
     return {
         "rows": score.rows,
         "accuracy": score.accuracy,
         "classes": score.classes,
-        "confusion": score.confusion(),
+        "confusion": confusion_json(score),
     }

@@ -9,7 +9,7 @@ from rosenblatt.basics.language import tr
 from rosenblatt.data.table import column_title, listed
 from rosenblatt.jobs.request import Outcome, Request
 from rosenblatt.views.blocks import Block, Heading, Paragraph, Table
-from rosenblatt.views.scores import confusion_view, percent
+from rosenblatt.views.scores import confusion_json, confusion_view, percent
 
 MOST_WEIGHTS = 20
 MOST_WEIGHT_COLUMNS = 6
@@ -32,11 +32,13 @@ def _understood(outcome: Outcome) -> Iterator[str]:
     columns, line = outcome.columns, outcome.header_line
     size = {"rows": sum(outcome.counts), "features": columns.width}
     if columns.indices:
-        yield tr("{rows:,} rows in LIBSVM format. Features: {features:,}.", **size)
+        yield tr("Rows: {rows:,}, in LIBSVM format. Features: {features:,}.", **size)
     elif line:
-        yield tr("{rows:,} rows under the header on line {line}. Features: {features:,}.", line=line, **size)
+        yield tr(
+            "Rows: {rows:,}, under the header on line {line}. Features: {features:,}.", line=line, **size
+        )
     else:
-        yield tr("{rows:,} rows with no header. Features: {features:,}.", **size)
+        yield tr("Rows: {rows:,}, with no header. Features: {features:,}.", **size)
     counts = [
         f"{name} ({count:,})" for name, count in zip(outcome.model.classes, outcome.counts, strict=True)
     ]
@@ -53,12 +55,9 @@ def _understood(outcome: Outcome) -> Iterator[str]:
     }
     for kind, title in titles.items():
         used = [column.position for column in columns.used if column.kind == kind]
-        names = [columns.names[at] if columns.has_header else at + 1 for at in used]
+        names = [columns.names[at] if columns.has_header else f"#{at + 1}" for at in used]
         if names:
-            names_text = (
-                listed(names) if columns.has_header else tr("columns {numbers}", numbers=listed(names))
-            )
-            yield tr("{title} ({count:,}): {names}", title=title, count=len(names), names=names_text)
+            yield tr("{title} ({count:,}): {names}", title=title, count=len(names), names=listed(names))
     if outcome.dropped:
         reasons = [f"{name} ({reason})" for name, reason in outcome.dropped.items()]
         yield tr("Left out: {reasons}. --keep uses such a column.", reasons=listed(reasons, 30))
@@ -179,7 +178,7 @@ def training_json(outcome: Outcome) -> dict[str, object]:
         "train_accuracy": outcome.train_accuracy,
         "test_accuracy": test and test.accuracy,
         "test_rows": test and test.rows,
-        "confusion": test and test.confusion(),
+        "confusion": test and confusion_json(test),
         "fold_accuracies": outcome.fold_accuracies if len(outcome.fold_accuracies) > 1 else None,
         "progressive_accuracy": streamed and streamed.progressive_accuracy,
         "rows_per_second": streamed and streamed.passes * sum(outcome.counts) / streamed.seconds,
