@@ -1,5 +1,7 @@
 """Model files."""
 
+import gzip
+import io
 import json
 import os
 from pathlib import Path
@@ -8,6 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy import sparse
 from sklearn.datasets import load_iris
 
 import rosenblatt
@@ -63,6 +66,23 @@ def test_python_takes_a_model_saved_by_the_command(run, path):
     assert load(path).predict(pl.DataFrame(rows)).tolist() == [1, -1, -1]
     save(load(path), path)
     assert run("predict", path, "-", stdin="size,colour\n1,red\n").stdout == "prediction\n+1\n"
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.gz")), ids=lambda sample: sample.name)
+def test_a_file_of_each_version_still_predicts_as_it_did(run, sample, path):
+    """Each was written by `train table.csv`, the one for text with `--text note`. Never write them again."""
+    path.write_bytes(gzip.decompress(sample.read_bytes()))
+    output = run("predict", path, SAMPLES / "table.csv", "--scores").stdout
+    then = pd.read_csv(SAMPLES / sample.name.replace(".model.gz", ".csv"))
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(output)), then, rtol=1e-4)
+
+
+def test_large_sparse_weights_are_stored_without_their_zeros(path):
+    wide = sparse.random(60, 2**16, 0.001, "csr", random_state=0)
+    model = Perceptron(epochs=2).fit(wide, np.arange(60) % 3)
+    save(model, path)
+    assert (load(path).w_ == model.w_).all()
+    assert path.stat().st_size < model.w_.nbytes / 5
 
 
 def test_a_cut_or_altered_file_is_refused(path):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import Field, fields, replace
 from functools import wraps
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -52,8 +51,7 @@ def _flag(name: str) -> str:
 
 def settings_options(function: Callable[..., None], only: Any = None) -> Callable[..., None]:
     """`settings` holds the options that were given. `only` is the one Settings class to offer, if not all."""
-    ready = [kind for kind in MODELS if find_spec("rosenblatt.training." + MODELS[kind].split(".")[0])]
-    kinds = {"": only} if only else {kind: learner_class(kind).Settings for kind in ready}
+    kinds = {"": only} if only else {kind: learner_class(kind).Settings for kind in MODELS}
     found: dict[str, dict[str, Field[Any]]] = {}
     for kind in kinds:
         for setting in fields(kinds[kind]):

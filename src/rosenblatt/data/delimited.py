@@ -44,10 +44,10 @@ def parse(data: bytes, line: int, source: Source, layout: Layout, longest: Array
 
 def _without_headers(table: Table) -> Table:
     """Files joined end to end repeat their header."""
-    rows = np.flatnonzero(table.codes[:, -1] == table.words.index(table.names[-1]))
+    rows = np.flatnonzero(table.codes[:, -1] == table.words.index(table.names[-1])).tolist()
     for column, name in enumerate(table.names[:-1]):
-        rows = rows[np.array([table.cell(row, column) == name for row in rows], bool)]
-    if not len(rows):
+        rows = [row for row in rows if table.cell(row, column) == name]
+    if not rows:
         return table
     lines = listed(table.lines[rows].tolist())
     log.info(
