@@ -96,8 +96,9 @@ if __name__ == "__main__":
     matplotlib.use("agg")
     for size in (100, 4, 20), (100, 4, 200), (1_000, 50, 5):
         step_table(*size)
+    report("empty axes to PNG", best_time(as_png(lambda ax: None), 0.3)[0], note="the floor for any plot")
     regions(AveragedPerceptron(), 150)
-    regions(MultilayerPerceptron(), 1_000)
+    regions(MultilayerPerceptron(epochs=50), 1_000)
     regions(AveragedPerceptron(), 1_000_000)
     million_rows()
     command("trace", "XOR")

@@ -84,7 +84,7 @@ def test_a_projection_puts_each_row_in_the_region_of_its_prediction(ax, n_classe
         assert np.argmax(inside, axis=0).tolist() == model.predict(rows[y == k]).tolist()
 
 
-@pytest.mark.parametrize("kind", ["Averaged", "Pocket", "Voted", "Multilayer"])
+@pytest.mark.parametrize("kind", ["Averaged", "Pocket", "Voted", "Kernel", "Multilayer"])
 @pytest.mark.parametrize(("n_features", "n_classes"), [(1, 2), (2, 3), (4, 5)])
 def test_any_model_with_awkward_labels(ax, kind, n_features, n_classes):
     rows, y = make_blobs(60, n_features, centers=n_classes, cluster_std=3, random_state=1)

@@ -81,6 +81,16 @@ def test_a_tenth_and_two_tenths_tie_with_three(form):
     assert (first.score, first.prediction, first.update) == (0, "no", None)
 
 
+def test_with_three_classes_the_label_gains_what_its_rival_loses():
+    steps = trace(Perceptron(0.5, 3, class_weight={0: 3}), X, [0, 1, 2, 0])
+    weights = np.array(steps.start)
+    for step in steps.updates():
+        weights[step.label] += step.update
+        weights[step.rival] -= step.update
+        assert weights.tolist() == list(map(list, step.weights))
+    assert weights.any()
+
+
 def test_a_batch_keeps_its_weights_until_its_last_row():
     steps = trace(Perceptron(epochs=1, batch_size="full", tie="mistake"), *THREE)
     assert [step.weights for step in steps] == [(0, 0, 0), (0, 0, 0), (1, 6, 5)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.compiled.epochs import IN_BATCH, IN_ORDER, MEMORY, PERIOD, Schedule, advance
 from rosenblatt.compiled.rows import Dense, Scaling
-from rosenblatt.compiled.rule import TIES, Examples, State, best_class
+from rosenblatt.compiled.rule import TIES, Examples, State, best_class, move
 from rosenblatt.training.importance import check_weighted_classes, row_importance
 from rosenblatt.training.settings import RuleSettings, as_typed
 
@@ -44,6 +45,11 @@ def _whole(number: Fraction) -> int | Fraction:
     return number.numerator if number.denominator == 1 else number
 
 
+def _times(unit: Fraction, numbers: list[Any]) -> tuple[Fraction, ...]:
+    top, bottom = unit.as_integer_ratio()
+    return tuple([Fraction(top * number, bottom) for number in numbers])
+
+
 class Stepper:
     """The rule's state for one run. `rows` hold fractions, and `labels` positions in `classes`.
 
@@ -54,10 +60,11 @@ class Stepper:
     def __init__(
         self, settings: RuleSettings, rows: Array, labels: Array, classes: Sequence[Any], order: Array
     ) -> None:
-        self.rows, self.classes, self.eta = rows, classes, as_typed(settings.eta)
+        self.rows, eta = list(map(tuple, rows)), as_typed(settings.eta)
+        self.classes = [*classes, None]  # A lone class has no other.
         D = math.lcm(*(value.denominator for value in rows.flat))
         scaled = np.frompyfunc(lambda value: value.numerator * (D // value.denominator), 1, 1)(rows)
-        self.units = [self.eta / D**2, *[self.eta / D] * rows.shape[1]]  # Of the rule's weights, bias first.
+        self.units = [eta / D**2, *[eta / D] * rows.shape[1]]  # Of the rule's weights, bias first.
 
         n_scores = len(classes) if len(classes) > 2 else 1
         start = np.frompyfunc(as_typed, 1, 1)(settings.start_weights(n_scores, rows.shape[1]))
@@ -75,7 +82,7 @@ class Stepper:
             labels.astype(object),
             np.array(importance, object),
             order.astype(object),
-            np.zeros(len(rows), int),
+            np.zeros(len(rows), object),
         )
         self.state = State(
             weights, weights.copy() if batch_size > 1 else weights, _NONE, np.empty(n_scores, object)
@@ -93,44 +100,57 @@ class Stepper:
         )
         self.weights = self._in_force()
         self.period = 0
+        self.updates: dict[int, tuple[Fraction, ...]] = {}
 
     def _vector(self, bias_last: Array) -> tuple[Fraction, ...]:
-        return tuple(unit * bias_last[j - 1] for j, unit in enumerate(self.units))
+        *weights, bias = bias_last.tolist()
+        return _times(self.units[0], [bias]) + _times(self.units[1], weights)
 
     def _in_force(self) -> tuple[Any, ...]:
-        vectors = tuple(map(self._vector, self.state.judge))
-        return vectors if len(vectors) > 1 else vectors[0]
+        judge = self.state.judge
+        return tuple(map(self._vector, judge)) if len(judge) > 1 else self._vector(judge[0])
 
-    def _class(self, position: int) -> Any:
-        return self.classes[position] if position < len(self.classes) else None  # One class has no other.
+    def _update(self, i: int) -> tuple[Fraction, ...]:
+        """What the rule adds when row i is wrong, which is the same every time."""
+        if i not in self.updates:
+            rows, labels, importance, *_ = self.examples
+            change, label = 0 * self.state.weights, labels[i]
+            move(rows, i, label, label - 1, importance[i] if len(importance) else 1, change, self.scaling)
+            self.updates[i] = self._vector(change[label if len(change) > 1 else 0])
+        return self.updates[i]
 
     def epoch(self, number: int) -> Generator[Step, None, int]:
         """Visit every row once, and return the number of updates."""
-        examples, state, clock = self.examples, self.state, self.schedule.clock
-        losses, moved, many = np.zeros(1, int), False, len(state.scores) > 1
+        examples, state, schedule, classes = self.examples, self.state, self.schedule, self.classes
+        losses, moved, cycle = np.zeros(1, int), False, 0
+        visit = partial(advance, examples, state, self.scaling, schedule, 1, losses)
+        examples.rivals.fill(-1)
         for position in range(len(self.rows)):
-            before, examples.rivals[position] = state.weights.copy(), -1
-            with np.errstate(over="ignore"):  # The hash that notices cycles is meant to wrap round.
-                advance(examples, state, self.scaling, self.schedule, 1, losses)
+            if position < len(self.rows) - 1:
+                visit()
+            else:
+                with np.errstate(over="ignore"):  # The hash that notices cycles is meant to wrap round.
+                    visit()
+                if schedule.clock[PERIOD] != self.period:
+                    self.period = schedule.clock[PERIOD]
+                    cycle = number - self.period
             i, rival = examples.order[position], examples.rivals[position]
-            label, update = examples.labels[i], None
-            if rival >= 0:
-                update, moved = self._vector(state.weights[label * many] - before[label * many]), True
-            if moved and not clock[IN_BATCH]:
+            updated = rival >= 0
+            moved = moved or updated
+            if moved and not schedule.clock[IN_BATCH]:
                 self.weights, moved = self._in_force(), False
-            closes, self.period = clock[PERIOD] != self.period, clock[PERIOD]
-            scores = tuple(self.units[0] * score for score in state.scores)
+            scores = _times(self.units[0], state.scores.tolist())
             yield Step(
-                epoch=number,
-                row=i + 1,
-                x=tuple(self.rows[i]),
-                score=scores if many else scores[0],
-                prediction=self._class(best_class(state.scores, self.schedule.tie, -1)),
-                label=self.classes[label],
-                update=update,
-                rival=self._class(rival) if update else None,
-                weights=self.weights,
-                cycle=number - self.period if closes else 0,
+                number,
+                i + 1,
+                self.rows[i],
+                scores if len(scores) > 1 else scores[0],
+                classes[best_class(state.scores, schedule.tie, -1)],
+                classes[examples.labels[i]],
+                self._update(i) if updated else None,
+                classes[rival] if updated else None,
+                self.weights,
+                cycle,
             )
         return int(losses[0])
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -127,6 +128,10 @@ def check_size(n_rows: int, n_features: int) -> None:
         )
 
 
+def _typed(value: Any) -> Fraction:
+    return Fraction(int(value)) if isinstance(value, int | np.bool_) else as_typed(value)
+
+
 def exact(X: Any) -> Array:
     """A table of numbers as the decimals that were typed."""
     if hasattr(X, "toarray"):
@@ -136,13 +141,11 @@ def exact(X: Any) -> Array:
     if values.ndim != 2 or not values.size:
         raise InputError(tr("X must be a table of numbers, with rows of equal length."))
     check_size(*values.shape)
-    fractions = np.empty(values.shape, object)
+    fractions, typed = np.empty(values.shape, object), lru_cache(4096, typed=True)(_typed)
     for (row, column), value in np.ndenumerate(values):
         try:
-            fractions[row, column] = (
-                Fraction(int(value)) if isinstance(value, int | np.bool_) else as_typed(value)
-            )
-        except ValueError:
+            fractions[row, column] = typed(value)
+        except (ValueError, TypeError, ZeroDivisionError):
             raise InputError(
                 tr(
                     "X contains {name} at row {row}, column {column} (counting from 0).",

@@ -20,7 +20,7 @@ from rosenblatt.views.plots.style import FAINT, INK, draw_rows, finish, new_axes
 from rosenblatt.views.plots.subject import Subject, circuit_of, layers_of, learner_of, subject_of
 
 MOST_IN_LAYER, MOST_LABELLED = 16, 16
-_WHITE = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none"}
+_WHITE = {"boxstyle": "round,pad=0.28", "fc": "white", "ec": "none"}
 
 
 def network(
@@ -35,7 +35,8 @@ def network(
         )
     names = list(names) or getattr(model, "inputs", None) or default_names(sizes[0])
     heights = [((size - 1) / 2 - np.arange(size)) / max(2, size) for size in sizes]
-    ax, font = new_axes(ax), 13 if max(sizes) <= 5 else 10
+    deep = len(layers) > 2
+    ax, font = new_axes(ax), 9 if deep else 13 if max(sizes) <= 5 else 10
 
     for depth, (layer, (starts, ends)) in enumerate(zip(layers, pairwise(heights), strict=True)):
         weights = layer[:, :-1]
@@ -46,13 +47,15 @@ def network(
             width = 0.5 + min(2.6, 14 / weights.size + 0.4) * abs(weight) / (abs(weights).max() or 1)
             ax.plot([depth, depth + 1], [starts[j], ends[k]], lw=width, **style)
             if weights.size <= MOST_LABELLED:
-                along = 0.4 if len(layer) == 1 else 0.27
+                along = 0.45 if len(layer) == 1 else 0.33 if depth else 0.27
                 place = depth + along, starts[j] + along * (ends[k] - starts[j])
                 ax.text(
                     *place, number(weight), ha="center", va="center", size=font - 1, color=INK, bbox=_WHITE
                 )
-        texts = [f"≥ {number(-bias)}" if by_hand else f"b = {number(bias)}" for bias in layer[:, -1]]
-        diameter = min(68, 230 / len(layer))
+        texts = [
+            f"≥ {number(-bias)}" if by_hand else "b = " * (not deep) + number(bias) for bias in layer[:, -1]
+        ]
+        diameter = min(68, 200 / len(layer), 100 / len(layers) if deep else 68)
         ax.plot(
             np.full(len(ends), depth + 1),
             ends,
@@ -82,20 +85,20 @@ def network(
         ax.annotate(
             tr("output"),
             (last, height),
-            (62, 0),
+            (36 if deep else 62, 0),
             textcoords="offset points",
             va="center",
             size=font,
             arrowprops=arrow,
         )
-    ax.set(xlim=(-0.1 * last, 1.45 * last), ylim=(-0.52, 0.52))
+    ax.set(xlim=(-0.1 * last, (1.25 if deep else 1.45) * last), ylim=(-0.52, 0.52))
     ax.set_axis_off()
     if by_hand and getattr(circuit_of(model), "activation", "step") == "step":
         note = tr("A neuron outputs 1 when its weighted sum reaches the threshold shown in it.")
     elif by_hand:
         note = tr("The output is above 1/2 when the weighted sum passes the threshold shown.")
     else:
-        note = tr("Each neuron adds its bias b to its weighted sum. Dashed weights are negative.")
+        note = tr("Each neuron adds the bias shown in it. Dashed weights are negative.")
     shape = "-".join(map(str, sizes))
     return finish(
         ax, title or (tr("One neuron") if sizes[1:] == [1] else tr("A {shape} network", shape=shape)), note

@@ -14,7 +14,7 @@ from rosenblatt.views.plots.style import INK, draw_rows, finish, new_axes, set_v
 from rosenblatt.views.plots.subject import Subject, subject_of
 
 MOST_POINTS, LEAST_PER_CLASS, MOST_RINGS, MOST_NAMED = 5_000, 20, 30, 20
-GRID, TINT = 300, 0.16
+GRID, TINT = 200, 0.16
 
 
 def sample(labels: Array) -> Array:
@@ -43,17 +43,25 @@ def draw_grid(ax: Axes, subject: Subject, box: Array) -> None:
     """For a boundary that is not straight: ask the model at every point of a grid."""
     across, up = np.meshgrid(*np.linspace(box[0], box[1], GRID).T)
     grid = np.column_stack([across.ravel(), up.ravel()][: subject.X.shape[1]])
-    found = subject.predict(grid).reshape(across.shape)
+    outlined = 1 < len(subject.classes) <= MOST_NAMED
+    scores = subject.scores(grid) if outlined else np.zeros(1)
+    smooth = len(np.unique(scores[:: GRID // 7])) > 2 * GRID  # Votes and step neurons jump.
+    if smooth:  # Ties are too thin to see, so the scores say it all.
+        found = (1 * (scores > 0) if scores.shape[1] == 1 else scores.argmax(axis=1)).reshape(across.shape)
+    else:
+        found = subject.predict(grid).reshape(across.shape)
     tints = to_rgba_array([planes.colour(k) for k in range(max(2, len(subject.classes)))], TINT)
-    ax.imshow(tints[found], extent=tuple(box.T.ravel()), origin="lower", aspect="auto")
-    if len(present := np.unique(found)) > 1 and len(subject.classes) <= MOST_NAMED:
-        scores = subject.scores(grid)
-        smooth = len(np.unique(scores[:: GRID // 7])) > 2 * GRID  # Votes and step neurons jump.
-        for k in present[1:]:
-            lead = (found == k) - 0.5
-            if smooth:
-                lead = scores[:, 0] if scores.shape[1] == 1 else planes.leads(scores, np.full(len(grid), k))
-            ax.contour(across, up, lead.reshape(across.shape), [0], colors=INK, linewidths=1.6)
+    ax.imshow(
+        tints[found], extent=tuple(box.T.ravel()), origin="lower", aspect="auto", interpolation="nearest"
+    )
+    for k in np.unique(found)[1:] if outlined else ():
+        if smooth:
+            lead = scores if scores.shape[1] == 1 else planes.leads(scores, np.full(len(grid), k))
+        else:
+            from scipy.ndimage import gaussian_filter
+
+            lead = gaussian_filter((found == k) - 0.5, 1.5, mode="nearest")  # Hides the grid's stairs.
+        ax.contour(across, up, lead.reshape(across.shape), [0], colors=INK, linewidths=1.6)
 
 
 def draw_subject(ax: Axes, subject: Subject) -> tuple[str, str, list[tuple[Any, str]]]:
