@@ -73,7 +73,9 @@ def to_goal():
         seconds, model = best_time(partial(MultilayerPerceptron(epochs=epochs).fit, X, y), 0.3)
         if model.score(X_test, y_test) >= GOAL:
             break
-    times = {name: min(time_to_goal(*start(200, rate)) for rate in (1e-3, 2e-3)) for name, start in PEERS.items()}
+    times = {
+        name: min(time_to_goal(*start(200, rate)) for rate in (1e-3, 2e-3)) for name, start in PEERS.items()
+    }
     note = f"a whole fit of {epochs} epochs; peers at the better of two constant rates"
     beside_fastest(f"Fashion-MNIST, reaching {GOAL:.0%}", seconds, times, note)
 
@@ -92,8 +94,17 @@ def xor():
         seconds = (time.perf_counter() - start) / seeds
         return seconds, f"{sum(one.score(rows, labels) == 1 for one in fitted):,} of {seeds:,}"
 
-    (our_time, learned), (peer_time, peer_learned) = mean_time(MultilayerPerceptron, 1000), mean_time(MLPClassifier, 30)
-    report("XOR, two hidden neurons", our_time, "scikit-learn", peer_time, f"learned by {learned} seeds against {peer_learned}")
+    (our_time, learned), (peer_time, peer_learned) = (
+        mean_time(MultilayerPerceptron, 1000),
+        mean_time(MLPClassifier, 30),
+    )
+    report(
+        "XOR, two hidden neurons",
+        our_time,
+        "scikit-learn",
+        peer_time,
+        f"learned by {learned} seeds against {peer_learned}",
+    )
 
 
 if __name__ == "__main__":

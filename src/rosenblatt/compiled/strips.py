@@ -23,7 +23,9 @@ TASK, _ROWS, BOARD_SIZE = STRIPS * _LINE, STRIPS * _LINE + 1, (STRIPS + 1) * _LI
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.gep(context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]])
+    return builder.gep(
+        context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]]
+    )
 
 
 @intrinsic

@@ -48,7 +48,9 @@ class Descent:
             loss += float(backprop.cross_entropy(np.concatenate(scores), target) @ weights[:, 0])
         if not loss < inf:
             raise InputError(
-                tr("Arithmetic overflow: the network's weights grew without bound. Lower eta, or scale the features.")
+                tr(
+                    "Arithmetic overflow: the network's weights grew without bound. Lower eta, or scale the features."
+                )
             )
         return loss * size / len(self.batches.rows)
 
@@ -74,7 +76,9 @@ class Descent:
         _, fade, momentum, decay, memory = self.pace
         rate, self.rate, self.steps = self.rate, self.rate - fade, self.steps + 1
         if memory:  # Divide each running sum by the total of its fading weights.
-            rate *= sqrt((1 - memory**self.steps) / (1 - memory)) * (1 - momentum) / (1 - momentum**self.steps)
+            rate *= (
+                sqrt((1 - memory**self.steps) / (1 - memory)) * (1 - momentum) / (1 - momentum**self.steps)
+            )
         return rate, momentum, decay, memory, 1e-16
 
 

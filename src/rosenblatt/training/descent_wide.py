@@ -20,7 +20,9 @@ def descent_class(batches: Batches, sizes: list[int]) -> type[Descent]:
     first = sizes[0] * sizes[1]
     worth_compiling = batches.source and len(batches.rows) * first > 200_000_000
     # BLAS's own threads are as good on large products.
-    suits = 2 < len(sizes) and 2 * first > backprop.count_weights(sizes) and 20_000 < first < 10**8 / batches.size
+    suits = (
+        len(sizes) > 2 and 2 * first > backprop.count_weights(sizes) and 20_000 < first < 10**8 / batches.size
+    )
     return StripDescent if worth_compiling and suits else Descent
 
 
@@ -61,7 +63,10 @@ class StripDescent(_WideDescent):
         size, dtype, (width, neurons) = self.batches.size, self.table.dtype, self.layers[0].shape
         self.strips, self.board = strips, np.zeros(strips.BOARD_SIZE, np.int64)
         self.chosen, self.numbers = np.empty(size, np.intp), np.empty(5)
-        self.sums, self.share = np.zeros((strips.STRIPS, size, neurons), dtype), np.empty((size, neurons), dtype)
+        self.sums, self.share = (
+            np.zeros((strips.STRIPS, size, neurons), dtype),
+            np.empty((size, neurons), dtype),
+        )
         scaled = np.empty((strips.STRIPS, size * (width // strips.STRIPS + 1)), dtype)
         buffers = self.chosen, scaled, self.sums, self.share, self.slopes, self.numbers
         self.job = (*(self.batches.source or ()), self.table, *buffers)

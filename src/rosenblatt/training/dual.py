@@ -28,7 +28,15 @@ class DualRun:
     """
 
     def __init__(
-        self, X: Matrix, labels: Array, importance: Array, kernel: Kernel, settings: Any, scores: Array, seen: int, room: int
+        self,
+        X: Matrix,
+        labels: Array,
+        importance: Array,
+        kernel: Kernel,
+        settings: Any,
+        scores: Array,
+        seen: int,
+        room: int,
     ) -> None:
         self.X, self.labels, self.importance = X, labels, importance
         self.kernel, self.settings, self.seen, self.room = kernel, settings, seen, room
@@ -54,7 +62,7 @@ class DualRun:
         if self.gram is None:
             yield from self._in_blocks(order)
         else:
-            self.scores += self.gram @ self._learn(self.active, order, self.gram)
+            self.scores += self.gram @ self._learn(self.active, self.scores, order, self.gram)
         self.seen = seen + len(self.labels)
         if not np.isfinite(self.scores).all():
             refuse_not_finite(self.X)
@@ -67,8 +75,7 @@ class DualRun:
         for first in range(0, len(blocks), _GRAMS_AT_ONCE):
             group = blocks[first : first + _GRAMS_AT_ONCE]
             for block, gram in zip(group, side_by_side(self._gram, group), strict=True):
-                self.scores[self.active[block]] = scores[block]
-                change = self._learn(self.active[block], np.arange(len(block)), gram)
+                change = self._learn(self.active[block], scores[block], np.arange(len(block)), gram)
                 moved = change.any(axis=1)
                 scores += self.kernel.sums(self.points, self.points.part(block[moved]), change[moved])
             yield first / len(blocks)
@@ -90,24 +97,32 @@ class DualRun:
         gram += self.kernel.bias
         return gram
 
-    def _learn(self, rows: Array, order: Array, gram: Array) -> Array:
-        """Apply the rule to a block of rows, and return the change in their coefficients."""
-        size, outputs = len(rows), self.scores.shape[1] // 2
+    def _learn(self, rows: Array, scores: Array, order: Array, gram: Array) -> Array:
+        """Learn from a block of rows within the budget, and return the change in their coefficients."""
         importance, known = self.importance[rows], self.supports[rows]
-        importance[order[~known[order]][self.room :]] = 0  # Only the new rows that there is room for may count.
+        updates, change = self._apply_rule(self.labels[rows], importance, scores, order, gram)
+        new = order[(change.any(axis=1) & ~known)[order]]
+        if len(new) > self.room:  # Again, without the rows that came too late.
+            new = new[: self.room]
+            known[new] = True
+            updates, change = self._apply_rule(self.labels[rows], importance * known, scores, order, gram)
+        self.coefficients[rows] += change
+        self.supports[rows[new]] = True
+        self.seen, self.room = self.seen + len(rows), self.room - len(new)
+        self.losses[-1] += updates
+        return change
+
+    def _apply_rule(
+        self, labels: Array, importance: Array, scores: Array, order: Array, gram: Array
+    ) -> tuple[int, Array]:
+        size, outputs = len(order), scores.shape[1] // 2
         table = np.zeros((2 * outputs, 2 * size))
         weights, lag = table[:outputs], table[outputs:]
-        weights[:, :size] = self.scores[rows, :outputs].T
+        weights[:, :size] = scores[:, :outputs].T
         source: Any = Gram(gram)
-        examples = Examples(source, self.labels[rows], importance, order, np.empty(0, np.int32))
+        examples = Examples(source, labels, importance, order, np.empty(0, np.int32))
         state = State(weights, weights, lag, np.empty(outputs))
         updates = learn_block(examples, state, TIES[self.settings.tie], float(self.margin), self.seen)
         if updates == NOT_FINITE:
             refuse_not_finite(self.X)
-        change = table[:, size:].T
-        new = rows[change.any(axis=1) & ~known]
-        self.coefficients[rows] += change
-        self.supports[new] = True
-        self.seen, self.room = self.seen + size, self.room - len(new)
-        self.losses[-1] += updates
-        return change
+        return updates, table[:, size:].T

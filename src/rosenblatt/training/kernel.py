@@ -10,9 +10,9 @@ from rosenblatt.training.dual import ONE_BLOCK, DualRun
 from rosenblatt.training.kernel_settings import KernelSettings
 from rosenblatt.training.learner import Learner, Progress
 from rosenblatt.training.scaler import Scaler
-from rosenblatt.training.tables import SMALL_TABLE, by_class, check_finite, guessing_errors, saved
 from rosenblatt.training.similarity import Kernel, Points, variance
 from rosenblatt.training.support import Support, stacked
+from rosenblatt.training.tables import SMALL_TABLE, by_class, check_finite, guessing_errors, saved
 
 # A stream's scaling and gamma follow its rows until this many have been given.
 GAUGED_ROWS = 1000
@@ -25,7 +25,9 @@ class KernelLearner(Learner):
     def __init__(self, settings: KernelSettings, n_features: int, n_classes: int) -> None:
         super().__init__(settings, n_features, n_classes)
         self.scaler = Scaler.neutral(n_features)
-        self.support = Support(np.empty((0, n_features)), np.empty(0, np.int64), np.empty((0, 2 * self.n_scores)))
+        self.support = Support(
+            np.empty((0, n_features)), np.empty(0, np.int64), np.empty((0, 2 * self.n_scores))
+        )
         self.seen = self.given = 0  # Rows visited, and rows passed in.
         # Unless it is set, gamma is sharpness / variance.
         self.sharpness, self.variance = 2.0 if settings.kernel == "rbf" else 1.0, 1.0
@@ -43,7 +45,9 @@ class KernelLearner(Learner):
         # Distances do not depend on the centre, and round far less about it.
         if name != "rbf" and not (self.settings.scale and intercept):
             scaler = scaler._replace(centre=np.zeros(self.n_features))
-        bias = intercept * (0.02 if name == "rbf" else 1.0)  # A step of 1 would swamp the RBF kernel's values.
+        bias = intercept * (
+            0.02 if name == "rbf" else 1.0
+        )  # A step of 1 would swamp the RBF kernel's values.
         gamma = float(self.settings.gamma or self.sharpness / self.variance)
         return Kernel(name, gamma, self.settings.degree, float(self.settings.coef0), bias, scaler)
 
@@ -92,7 +96,10 @@ class KernelLearner(Learner):
             self.variance = spread if spread > 1e-200 else 1.0
 
     def _run(self, X: Matrix, labels: Array, importance: Array) -> DualRun:
-        scores, room = self._sums(X, self.support.coefficients), self.settings.budget - len(self.support.places)
+        scores, room = (
+            self._sums(X, self.support.coefficients),
+            self.settings.budget - len(self.support.places),
+        )
         return DualRun(X, labels, importance, self.kernel, self.settings, scores, self.seen, max(0, room))
 
     def _trained(self, X: Matrix, labels: Array, importance: Array, progress: Progress | None) -> DualRun:
@@ -114,7 +121,9 @@ class KernelLearner(Learner):
 
     def _narrowing(self, X: Matrix, labels: Array, importance: Array) -> float:
         """How much narrower a kernel is clearly better on rows held out, or on a small table's own rows."""
-        taught = judged = np.random.default_rng(self.settings.random_state).permutation(np.flatnonzero(importance))
+        taught = judged = np.random.default_rng(self.settings.random_state).permutation(
+            np.flatnonzero(importance)
+        )
         if len(taught) > SMALL_TABLE:
             taught, judged = taught[0::2][:ONE_BLOCK], taught[1::2][:ONE_BLOCK]
         errors = []

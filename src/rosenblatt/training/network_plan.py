@@ -31,7 +31,11 @@ def starting_table(sizes: list[int], dtype: Any, seed: list[int], boldness: int)
     count = backprop.count_weights(sizes)
     if count > MOST_WEIGHTS:
         raise InputError(
-            tr("This network would have {count:,} weights. The limit is {limit:,}.", count=count, limit=MOST_WEIGHTS)
+            tr(
+                "This network would have {count:,} weights. The limit is {limit:,}.",
+                count=count,
+                limit=MOST_WEIGHTS,
+            )
         )
     table = np.zeros((3, count), dtype)
     table[0] = np.random.default_rng(seed).standard_normal(count, np.float32)
@@ -42,7 +46,8 @@ def starting_table(sizes: list[int], dtype: Any, seed: list[int], boldness: int)
         first *= sizes[1] ** (1 / sizes[0]) / sqrt(len(first))
     else:
         first *= sqrt(2 / sum(first.shape))
-        first[-1] *= 3  # So that the neurons do not all bend at the centre.
+        if sizes[0] < NARROW_LAYER:  # Or in so few dimensions all the neurons would bend at the centre.
+            first[-1] *= 3
     return table
 
 
@@ -52,7 +57,9 @@ def choose_epochs(settings: NetworkSettings, batches: Batches, boldness: int) ->
     return settings.epochs or max(usual, (2_000 if boldness else 300) // batches.count)
 
 
-def choose_pace(settings: NetworkSettings, batches: Batches, n_rows: int, boldness: int, epochs: int | None) -> Pace:
+def choose_pace(
+    settings: NetworkSettings, batches: Batches, n_rows: int, boldness: int, epochs: int | None
+) -> Pace:
     rate, decay, adam = settings.eta, settings.weight_decay, settings.solver == "adam"
     if rate is None:
         # Adam moves every weight about equally, so a neuron's sum moves with the total of its inputs.

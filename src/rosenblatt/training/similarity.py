@@ -42,7 +42,9 @@ class Kernel(NamedTuple):
         rows = scaler(X.astype(np.promote_types(X.dtype, dtype), copy=False), dtype)
         if not isinstance(rows, np.ndarray) and 20 * rows.nnz > rows.shape[0] * rows.shape[1]:
             rows = rows.toarray()  # At this density BLAS is much faster.
-        squares = np.einsum("ij,ij->i", rows, rows) if isinstance(rows, np.ndarray) else (rows * rows).sum(axis=1)
+        squares = (
+            np.einsum("ij,ij->i", rows, rows) if isinstance(rows, np.ndarray) else (rows * rows).sum(axis=1)
+        )
         check_finite(squares, X)
         return Points(rows, squares)
 

@@ -25,7 +25,11 @@ class Starts:
     """`trial(importance, boldness)` trains a spare network, and marks the rows that it gets wrong."""
 
     def __init__(
-        self, settings: NetworkSettings, labels: Array, importance: Array, trial: Callable[[Array, int], Array]
+        self,
+        settings: NetworkSettings,
+        labels: Array,
+        importance: Array,
+        trial: Callable[[Array, int], Array],
     ) -> None:
         self.settings, self.labels, self.importance, self.trial = settings, labels, importance, trial
         self.rows = np.flatnonzero(importance)
@@ -63,6 +67,8 @@ class Starts:
         half = np.zeros(len(self.labels), bool)
         half[np.random.default_rng(self.settings.random_state).permutation(self.rows)[::2]] = True
         one, other = self.importance * half, self.importance * ~half
-        gentle, bold = (one @ self.trial(other, boldness) + other @ self.trial(one, boldness) for boldness in (0, 2))
+        gentle, bold = (
+            one @ self.trial(other, boldness) + other @ self.trial(one, boldness) for boldness in (0, 2)
+        )
         chance = self.importance.sum() * (1 - 1 / len(np.unique(self.labels[self.rows])))
         return bool(gentle < 0.8 * chance and gentle < bold)

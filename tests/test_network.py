@@ -1,0 +1,266 @@
+import itertools
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from puzzles import monks, parity, spirals
+from scipy import sparse
+from sklearn.datasets import load_digits, load_iris, make_classification
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from rosenblatt import InputError, MultilayerPerceptron, load, save
+from rosenblatt.training import backprop, descent_wide, network
+from rosenblatt.training.descent import Descent
+
+XOR = parity(2)
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+
+def naive_outputs(layers, activation, X, nudge=None):
+    """Every layer's outputs from `layers_` alone. `nudge` is (layer, neuron, what to add to its sum)."""
+    functions = {"tanh": np.tanh, "relu": lambda z: z.clip(0), "sigmoid": lambda z: 1 / (1 + np.exp(-z))}
+    outputs = []
+    for depth, layer in enumerate(layers):
+        sums = np.column_stack([outputs[-1] if outputs else X, np.ones(len(X))]) @ layer.T
+        if nudge and nudge[0] == depth:
+            sums[:, nudge[1]] += nudge[2]
+        outputs.append(functions[activation](sums))
+    powers = np.exp(sums if sums.shape[1] > 1 else np.column_stack([0 * sums, sums]))
+    return [*outputs[:-1], powers / powers.sum(axis=1, keepdims=True)]
+
+
+def naive_losses(layers, activation, X, y, nudge=None):
+    return -np.log(naive_outputs(layers, activation, X, nudge)[-1][np.arange(len(y)), y])
+
+
+def finite_differences(layers, loss):
+    slopes = [np.empty_like(layer) for layer in layers]
+    for layer, slope in zip(layers, slopes, strict=True):
+        for place in np.ndindex(layer.shape):
+            layer[place] += 1e-6
+            above = loss()
+            layer[place] -= 2e-6
+            slope[place] = (above - loss()) / 2e-6
+            layer[place] += 1e-6
+    return slopes
+
+
+def random_table(rows, features, classes):
+    rng = np.random.default_rng(0)
+    return rng.standard_normal((rows, features)), np.arange(rows) % classes
+
+
+@pytest.mark.parametrize("activation", backprop.ACTIVATIONS)
+@pytest.mark.parametrize(("hidden", "classes"), [((), 3), ((4,), 2), ((4, 3, 5), 4)])
+def test_a_step_of_plain_descent_follows_finite_differences(activation, hidden, classes):
+    X, y = random_table(12, 3, classes)
+    weights = np.arange(12.0)
+    model = MultilayerPerceptron(
+        hidden, activation=activation, solver="sgd", eta=0.1, momentum=0, weight_decay=0.01, scale=False
+    )
+    before = model.partial_fit(X, y).layers_
+
+    def loss():
+        penalty = 0.01 / 2 * sum((layer**2).sum() for layer in before)
+        return np.average(naive_losses(before, activation, X, y), weights=weights) + penalty
+
+    after = model.partial_fit(X, y, sample_weight=weights).layers_
+    for old, new, slope in zip(before, after, finite_differences(before, loss), strict=True):
+        assert (old - new) / 0.1 == pytest.approx(slope, abs=1e-7)
+    assert model.loss_[-1] == pytest.approx(
+        np.average(naive_losses(before, activation, X, y), weights=weights)
+    )
+
+
+@pytest.mark.parametrize("solver", ["sgd", "adam"])
+@pytest.mark.parametrize(("rows", "batch"), [(6, 1), (8, 4), (1200, 400), (8, "full")])
+def test_optimisers_equal_their_textbook_formulas(solver, rows, batch):
+    X, y = random_table(rows, 3, 2)
+    model = MultilayerPerceptron(
+        4,
+        solver=solver,
+        eta=1e-12,
+        weight_decay=0,
+        batch_size=batch,
+        shuffle=False,
+        scale=False,
+        anneal=False,
+        epochs=1,
+    )
+    layers = model.fit(X, y).layers_
+    means, squares = [0 * layer for layer in layers], [0 * layer for layer in layers]
+    parts = np.split(np.arange(rows), 1 if batch == "full" else rows // batch) * 2
+    for t, part in enumerate(parts, 1):
+        slopes = finite_differences(
+            layers, lambda part=part: naive_losses(layers, "tanh", X[part], y[part]).mean()
+        )
+        for layer, mean, square, slope in zip(layers, means, squares, slopes, strict=True):
+            mean[:] = 0.9 * mean + (0.1 * slope if solver == "adam" else slope)
+            square[:] = 0.99 * square + 0.01 * slope**2
+            layer -= 0.05 * (
+                mean / (1 - 0.9**t) / np.sqrt(square / (1 - 0.99**t)) if solver == "adam" else mean
+            )
+    for ours, naive in zip(model.set_params(eta=0.05, epochs=2).fit(X, y).layers_, layers, strict=True):
+        assert ours == pytest.approx(naive, abs=1e-5)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_layers_activations_and_blame_are_in_the_callers_units(classes):
+    X, y = load_iris(return_X_y=True)
+    X, y = X * [1, 100, 0.01, 1] + 50, y % classes
+    model = MultilayerPerceptron((4, 3), epochs=5).fit(X, y + 10)
+    layers = model.layers_
+    outputs = naive_outputs(layers, model.activation_, X)
+    assert model.predict_proba(X) == pytest.approx(outputs[-1])
+    assert model.activations(X)[1] == pytest.approx(outputs[1])
+    for depth, shares in enumerate(model.blame(X, y + 10)):
+        for neuron, share in enumerate(shares.T):
+            above, below = (naive_losses(layers, "tanh", X, y, (depth, neuron, h)) for h in (1e-5, -1e-5))
+            assert share == pytest.approx((above - below) / 2e-5, abs=1e-7)
+    with pytest.raises(InputError, match="7 is not one"):
+        model.blame(X[:1], [7])
+
+
+def test_two_hidden_neurons_learn_xor_from_every_seed():
+    for seed in range(200):
+        model = MultilayerPerceptron(hidden=(2,), random_state=seed).fit(*XOR)
+        assert (model.score(*XOR), model.stop_reason_) == (1, "converged")
+    assert np.vstack(model.layers_).shape == (3, 3)
+
+
+def test_a_gate_needs_no_compiler():
+    script = """if True:
+        import sys, numpy as np
+        from rosenblatt.training.network import NetworkLearner as Learner
+        Learner(Learner.Settings((2,), scale=False), 2, 2).fit(np.eye(2), np.arange(2))
+        assert not {"numba", "scipy", "sklearn"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "hidden"),
+    [(parity(6), (12,)), (parity(6), (100,)), (spirals(), (32, 32)), (spirals(), (100,))],
+)
+def test_hard_shapes_are_fitted_fully(puzzle, hidden):
+    scores = [
+        MultilayerPerceptron(hidden, random_state=seed).fit(*puzzle).score(*puzzle) for seed in range(10)
+    ]
+    assert scores.count(1) >= 9
+
+
+@pytest.mark.parametrize(("number", "hidden"), list(itertools.product((1, 2), (4, 100))))
+def test_monks_problems(shared, number, hidden):
+    train, test = (monks(shared / f"monks-{number}.{part}") for part in ("train", "test"))
+    scores = [MultilayerPerceptron(hidden, random_state=seed).fit(*train).score(*test) for seed in range(10)]
+    assert scores.count(1) >= 9
+
+
+def test_a_failure_to_fit_is_reported():
+    with pytest.warns(ConvergenceWarning, match="1 of 4 are still wrong"):
+        model = MultilayerPerceptron((1,)).fit(*XOR)
+    assert (model.stop_reason_, model.n_restarts_) == ("limit", 50)
+    assert MultilayerPerceptron((1,), restarts=2).fit(*XOR).n_restarts_ == 2
+    model = MultilayerPerceptron((1,), epochs=400).fit(*XOR)
+    assert (model.n_iter_, model.n_restarts_) == (400, 0)
+
+
+def test_restarts_do_not_learn_noise_by_heart():
+    rng = np.random.default_rng(1)
+    X = rng.standard_normal((4400, 4))
+    y = X[:, 0] + rng.logistic(size=len(X)) > 1.2
+    best = np.mean((X[400:, 0] > 1.2) == y[400:])
+    assert MultilayerPerceptron().fit(X[:400], y[:400]).score(X[400:], y[400:]) > best - 0.04
+
+
+def test_early_stopping_keeps_the_best_epoch():
+    X, y = make_classification(1400, 30, flip_y=0.4, random_state=0)
+    settings = {"epochs": 300, "weight_decay": 0, "anneal": False}
+    early = MultilayerPerceptron(early_stopping=True, patience=4, **settings).fit(X[:400], y[:400])
+    late = MultilayerPerceptron(**settings).fit(X[:400], y[:400])
+    assert early.score(X[400:], y[400:]) > late.score(X[400:], y[400:])
+    best = early.decision_function(X)
+    assert np.array_equal(
+        early.set_params(epochs=early.n_iter_ - 4).fit(X[:400], y[:400]).decision_function(X), best
+    )
+    with pytest.raises(InputError, match="too few rows"):
+        early.fit(*XOR)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_float32_stays_float32(form):
+    X, y = load_digits(return_X_y=True)
+    X = form(X.astype(np.float32))
+    model = MultilayerPerceptron().fit(X[:1200], y[:1200])
+    assert {array.dtype for array in (*model.layers_, model.predict_proba(X))} == {np.dtype(np.float32)}
+    assert model.score(X[1200:], y[1200:]) > 0.91
+
+
+def test_wide_sparse_rows_move_only_their_own_weights():
+    X, y = random_table(30, 5, 3)
+    wide = sparse.hstack(
+        [sparse.csr_array(X), sparse.csr_array((30, descent_wide.WIDE_SPARSE))], format="csr"
+    )
+    model = MultilayerPerceptron(8, epochs=20, batch_size=7, weight_decay=0)
+    for lazy, dense in zip(model.fit(wide, y).layers_, model.fit(wide.toarray(), y).layers_, strict=True):
+        assert lazy == pytest.approx(dense, abs=1e-9)
+    before = model.set_params(weight_decay=0.1).layers_[0]
+    assert (model.partial_fit(wide, y).layers_[0] != before).any(axis=0).sum() == 5 + 1
+
+
+def test_strips_take_the_same_steps_even_from_several_threads(monkeypatch):
+    X, y = random_table(4003, 503, 3)
+    chosen, threads = [], [library["num_threads"] for library in threadpool_info()]
+
+    def fitted(_):
+        return MultilayerPerceptron((101, 12), epochs=2, batch_size=50).fit(X, y).decision_function(X[:50])
+
+    monkeypatch.setattr(
+        network, "descent_class", lambda *sizes: chosen.append(descent_wide.descent_class(*sizes)) or Descent
+    )
+    plain = fitted(0)
+    monkeypatch.undo()
+    assert chosen == [descent_wide.StripDescent]
+    assert np.array_equal(fitted(0), fitted(0))
+    with threadpool_limits(1):
+        alone = fitted(0)
+    with ThreadPoolExecutor(2) as pool:
+        for scores in (alone, *pool.map(fitted, range(3))):
+            assert scores == pytest.approx(plain, abs=1e-10)
+    assert [library["num_threads"] for library in threadpool_info()][: len(threads)] == threads
+
+
+def test_a_saved_network_goes_on_as_an_unsaved_one(tmp_path):
+    X, y = load_digits(return_X_y=True)
+    model = MultilayerPerceptron((20, 10)).partial_fit(X[:900], y[:900])
+    save(model, tmp_path / "model")
+    scores = [
+        one.partial_fit(X[900:], y[900:]).decision_function(X) for one in (model, load(tmp_path / "model"))
+    ]
+    assert np.array_equal(*scores)
+
+
+def test_divergence_is_an_error_and_changes_nothing():
+    X, y = random_table(400, 12, 2)
+    model = MultilayerPerceptron(solver="sgd", batch_size=2).partial_fit(X, y)
+    before = model.decision_function(X)
+    with pytest.raises(InputError, match="Lower eta"):
+        model.set_params(eta=1e9).partial_fit(X, y)
+    assert np.array_equal(model.decision_function(X), before)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [{"hidden": (3, 0)}, {"hidden": "3"}, {"activation": "step"}, {"momentum": 1}, {"restarts": -1}],
+)
+def test_a_bad_setting_is_named(setting):
+    with pytest.raises(InputError, match=next(iter(setting))):
+        MultilayerPerceptron(**setting).fit(*XOR)
+
+
+def test_an_absurd_size_is_refused():
+    with pytest.raises(InputError, match="The limit is"):
+        MultilayerPerceptron((10**6, 10**6)).fit(*XOR)
