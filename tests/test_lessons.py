@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from rich.cells import cell_len
 
 from rosenblatt.teaching.experiments import learns_with_slip
 from rosenblatt.views import lessons
@@ -40,6 +41,7 @@ def test_a_chinese_lesson_has_no_english_sentence(run, name, tmp_path):
     text = run("lesson", name, "--lang", "zh", "--report", tmp_path / "page.html").stdout
     prose = text.split("用 Python")[0]
     assert re.findall(r"[a-z]{3,} [a-z]{3,}", prose) == []
+    assert max(cell_len(line) for line in prose.splitlines() if line[:1] != " ") <= 88
     assert not re.search(r"^[，。、；：）]", prose, re.M)
     assert "<img" in (tmp_path / "page.html").read_text("utf-8")
 

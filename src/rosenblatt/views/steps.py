@@ -112,7 +112,7 @@ def opening(trace: Trace) -> list[Block]:
         "negative": tr("A score of 0 predicts the negative class."),
         "mistake": tr("A score of 0 always counts as wrong."),
     }
-    return [Paragraph(f"{sizes} {ties[settings.tie]}"), Paragraph(rule)]
+    return [Paragraph(sizes), Paragraph(rule), Paragraph(ties[settings.tie])]
 
 
 def counts(numbers: Sequence[float]) -> str:

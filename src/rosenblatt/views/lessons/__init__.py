@@ -11,6 +11,7 @@ from rosenblatt.views.blocks import Block, Code, Heading, Paragraph
 
 # A line may break at a space or between Chinese characters, but not before a closing mark or after an opening one.
 _WORD = re.compile(r"[（“]*(?:[\u4e00-\u9fff]|[^\s\u4e00-\u9fff（“，。、；：？）”]+)[，。、；：？）”]*\s*|.")
+_GLUE = "\ue000"  # Stands for a space inside a formula, where a line should not break.
 _IN_FORMULA = re.compile(r"(?<= [-+×/=<≥←]) | (?=[-+×/=<≥←] )|(?<=,) (?=[-\w., ]{1,30}\))|(?<= 2) (?=b )")
 
 
@@ -32,9 +33,9 @@ def lesson(name: str) -> list[Block]:
 def wrapped(paragraph: Paragraph, width: int) -> Iterator[Paragraph]:
     """A paragraph as lines for a terminal."""
     line = ""
-    for word in _WORD.findall(_IN_FORMULA.sub("\0", paragraph.text)):
+    for word in _WORD.findall(_IN_FORMULA.sub(_GLUE, paragraph.text)):
         if line and cell_len(line + word.rstrip()) > width:
-            yield paragraph._replace(text=line.rstrip().replace("\0", " "))
+            yield paragraph._replace(text=line.rstrip().replace(_GLUE, " "))
             line = ""
         line += word
-    yield paragraph._replace(text=line.replace("\0", " "))
+    yield paragraph._replace(text=line.replace(_GLUE, " "))

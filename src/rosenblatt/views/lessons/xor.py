@@ -101,14 +101,14 @@ def _blame(network: NetworkLearner) -> list[Block]:
                 "The labels say what the output should be, but not what h1 and h2 should be. Backpropagation "
                 "shares the error out. The output neuron's blame is its output minus the label. A hidden neuron's "
                 "blame is that number, times its weight in the output neuron, times the slope of its sigmoid, "
-                "h × (1 - h). This is how the small errors that remain are shared:"
+                "h × (1 - h). This is how the errors that remain are shared:"
             )
         ),
         _by_row([tr("blame: {name}", name=name) for name in (tr("output"), "h1", "h2")], [error, shares]),
         Paragraph(
             tr(
                 "In the second row, for example, the blame of h2 is "
-                "{error:.3f} × {weight:.3f} × {h:.3f} × (1 - {h:.3f}) ≈ {share:.3f}. A neuron whose output is "
+                "({error:.3f}) × ({weight:.3f}) × {h:.3f} × (1 - {h:.3f}) ≈ {share:.3f}. A neuron whose output is "
                 "almost 0 or 1 gets almost none, because a small change in its weights would make no difference.",
                 h=hidden[1, 1],
                 weight=network.layers()[1][0, 1],
