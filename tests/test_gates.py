@@ -43,6 +43,7 @@ def functions(n):
     [
         (["AND", "and", "与", "与门", "ＡＮＤ", "And gate"], "0001"),
         (["OR", "或"], "0111"),
+        (["x or 1"], "11"),
         (["NOT", "非"], "10"),
         (["NAND", "与非"], "1110"),
         (["NOR", "或非门"], "1000"),
@@ -234,6 +235,13 @@ def test_a_file_with_a_duplicate_and_a_gap(run, tmp_path, text):
         [1, 1, 0],
     )
     assert "Duplicate rows: 11." in run("gate", path).stdout
+
+
+@pytest.mark.parametrize("row", ["{}{}→{}", "{}{} -> {}", "{}{}:{}", "{} {} {}", "{}{},{}", "{}|{}|{}"])
+def test_the_first_row_is_not_taken_for_a_header(tmp_path, row):
+    text = "\n".join(row.format(a, b, a & b) for a in (0, 1) for b in (0, 1))
+    (path := tmp_path / "table.txt").write_text(text, "utf-8")
+    assert gate(path).table.outputs.tolist() == [0, 0, 0, 1]
 
 
 def test_file_errors_give_the_line(run, tmp_path):

@@ -41,7 +41,7 @@ _FILLER = re.compile(r"gate|of|inputs?|bits?|门|输入|位|[\s():=_-]")
 def _named(spec: str) -> TruthTable | None:
     """Such as "XOR", "异或门", "majority 5" or "4-input parity"."""
     text = normalize("NFKC", spec).lower()
-    found = re.fullmatch(r"(\d{0,9})(\D+)(\d{0,9})", _FILLER.sub("", text))
+    found = re.fullmatch(r" *(\d{0,9}) *([^\d ]+) *(\d{0,9}) *", _FILLER.sub(" ", text))
     for spellings, usual, output in GATES:
         if found and found[2] in spellings.split() and not (found[1] and found[3]):
             n = int(found[1] or found[3] or usual)
@@ -60,8 +60,11 @@ def _from_file(path: str) -> TruthTable:
         files.verbatim = range(len(files.layout.names))
         table = files.whole()
     columns = [np.array(words, object)[codes] for words, codes in map(table.cells, range(len(table.names)))]
-    places = [tr("{source}, line {line}", source=path, line=line) for line in table.lines]
-    return from_rows(list(zip(*columns, strict=True)), table.names[:-1] * table.has_header, places)
+    rows, lines = list(zip(*columns, strict=True)), table.lines.tolist()
+    if table.has_header and re.fullmatch(ROW, table.names[0]):  # 00→1 looks like a name to the reader.
+        rows, lines = [tuple(table.names), *rows], [files.layout.header_line, *lines]
+    places = [tr("{source}, line {line}", source=path, line=line) for line in lines]
+    return from_rows(rows, table.names[:-1] * table.has_header, places)
 
 
 def _from_text(spec: str) -> TruthTable:

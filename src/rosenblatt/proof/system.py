@@ -112,9 +112,8 @@ class System:
         budget.spend((2 + self.n_classes) * (X.size + 20 * len(labels)) + 10 * self.unknowns)
         W = np.zeros((X.shape[1] + 1, self.n_classes))
         for (k, column), weight in weights.items():
-            W[column, k] = (
-                weight if weight.numerator.bit_length() < weight.denominator.bit_length() + 1022 else np.inf
-            )
+            fits = weight.numerator.bit_length() - weight.denominator.bit_length() < 1022
+            W[column, k] = weight if fits else np.inf
         sizes = abs(W).sum(axis=1) + TINY  # TINY covers what underflows.
         leads, errors, rivals, start = np.empty(len(labels)), np.empty(len(labels)), 1 - labels, 0
         with np.errstate(all="ignore"):
@@ -134,14 +133,10 @@ class System:
             return np.where(known, leads - errors, -np.inf), np.where(known, leads + errors, np.inf), rivals
 
     def _exact_lead(self, weights: Weights, row: int) -> tuple[Fraction, int]:
-        values = [(column, Fraction(value)) for column, value in self.exact_row(row)]
+        """How far a row's own class leads its best rival, and the name of that inequality."""
+        values = [(j, Fraction(value)) for j, value in self.exact_row(row)]
+        classes, own = range(self.n_classes), self.labels[row]
         scores = [
-            sum(
-                (weights[k, column] * value for column, value in values if (k, column) in weights), Fraction()
-            )
-            for k in range(self.n_classes)
+            sum((weights[k, j] * x for j, x in values if (k, j) in weights), Fraction()) for k in classes
         ]
-        own = int(self.labels[row])
-        return min(
-            (scores[own] - score, row * self.n_classes + k) for k, score in enumerate(scores) if k != own
-        )
+        return min((scores[own] - scores[k], row * self.n_classes + k) for k in classes if k != own)
