@@ -25,6 +25,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plot":
+        return import_module("rosenblatt.plot")
     if name not in _HOMES:
         raise AttributeError(f"module 'rosenblatt' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"rosenblatt.{_HOMES[name]}"), name)

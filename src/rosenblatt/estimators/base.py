@@ -19,8 +19,13 @@ from rosenblatt.basics.language import tr
 from rosenblatt.estimators.labels import as_labels, encode, merged
 from rosenblatt.training.importance import check_weighted_classes, row_importance
 from rosenblatt.training.learner import Learner
+from rosenblatt.training.models import MIXABLE
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+
+
+def _is_dask(X: Any) -> bool:
+    return type(X).__module__.startswith("dask.array")
 
 
 @cache
@@ -47,7 +52,19 @@ class Estimator(ClassifierMixin, BaseEstimator):
         for name in ("learner_", "columns_", "classes_", "_positions"):
             self.__dict__.pop(name, None)
         settings = self._settings()
-        X = self._matrix(X, fitted=False)
+        if _is_dask(X) and self.learner_class.kind in MIXABLE:
+            from rosenblatt.estimators import distributed
+
+            self.__dict__.pop("feature_names_in_", None)
+            learner, classes = distributed.fit(self.learner_class, settings, X, y, sample_weight)
+        else:
+            learner, classes = self._fit_in_memory(settings, self._matrix(X, fitted=False), y, sample_weight)
+        self._adopt(learner, classes)
+        if learner.advice:
+            warnings.warn(learner.advice, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def _fit_in_memory(self, settings: Any, X: Matrix, y: Any, sample_weight: Any) -> tuple[Learner, Array]:
         classes, labels = encode(as_labels(y, X.shape[0]))
         check_weighted_classes(classes, self.class_weight)
         importance = row_importance(labels, classes, self.class_weight, sample_weight)
@@ -55,10 +72,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
             raise InputError(tr("Every row's weight is zero, so there is nothing to learn."))
         learner = self.learner_class(settings, X.shape[1], len(classes))
         learner.fit(X, labels, importance)
-        self._adopt(learner, classes)
-        if learner.advice:
-            warnings.warn(learner.advice, ConvergenceWarning, stacklevel=2)
-        return self
+        return learner, classes
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Visit these rows once, going on from earlier calls. New classes are added as they come."""
@@ -124,14 +138,23 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Array:
         """Each row's class, as the labels were given."""
-        X = self._matrix(X)
-        return self.classes_.take(self.learner_.predict(X))
+        positions = self._apply("predict", X)
+        return self.classes_.take(positions)
 
     def decision_function(self, X: Any) -> Array:
         """Each row's score, positive for `classes_[1]`. With three or more classes, a column per class."""
-        X = self._matrix(X)
-        scores = self.learner_.scores(X)
+        scores = self._apply("scores", X)
         return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def _apply(self, method: str, X: Any) -> Array:
+        if type(X) is not np.ndarray and _is_dask(X):
+            from rosenblatt.estimators import distributed
+
+            check_is_fitted(self)
+            return distributed.apply(getattr(self.learner_, method), X, self.n_features_in_)
+        X = self._matrix(X)
+        result: Array = getattr(self.learner_, method)(X)
+        return result
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows predicted right."""

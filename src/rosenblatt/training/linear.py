@@ -73,7 +73,7 @@ class LinearLearner(Learner):
     def fit(
         self, X: Matrix, labels: Array, importance: Array | None = None, progress: Progress | None = None
     ) -> None:
-        run = self._start(X, labels, importance, True, progress)
+        run = self.start(X, labels, importance, whole=True, progress=progress)
         self.stop_reason, self.advice = "limit", None
         self._forget()
         self.train(run)
@@ -101,7 +101,7 @@ class LinearLearner(Learner):
         saved = [(table, table[touched].copy()) for table in (self.weights, self.lag) if len(table)]
         self.clock, self.gauged_margin = self.clock.copy(), self.gauged_margin.copy()
         try:
-            run = self._start(X, labels, importance, False, None)
+            run = self.start(X, labels, importance, whole=False)
             self.train_chunk(run)
             if not np.isfinite(self.weights[touched]).all():
                 refuse_not_finite(X)
@@ -119,9 +119,15 @@ class LinearLearner(Learner):
         if settled and self.dense and not self.logged and self.settings.batch_size == 1:
             self._steady = run.state, run.scaling, run.schedule
 
-    def _start(
-        self, X: Matrix, labels: Array, importance: Array | None, whole: bool, progress: Progress | None
+    def start(
+        self,
+        X: Matrix,
+        labels: Array,
+        importance: Array | None,
+        whole: bool,
+        progress: Progress | None = None,
     ) -> Run:
+        """`whole` says that the rows are all there are, and not a chunk of a stream."""
         settings = self.settings
         if self.dense != isinstance(X, np.ndarray):
             self.dense = not self.dense
@@ -166,8 +172,16 @@ class LinearLearner(Learner):
     def _measure(self, X: Matrix, importance: Array | None) -> None:
         """Renew the scaling each time that the rows measured double, keeping the scaled weights the same."""
         known, self.column_sums = self.column_sums.n_rows, self.column_sums.plus(X, importance)
-        if known.bit_length() == self.column_sums.n_rows.bit_length():
-            return
+        if known.bit_length() != self.column_sums.n_rows.bit_length():
+            self._rescale(keep_scaled_weights=known > 0)
+
+    def fix_scaling(self, sums: ColumnSums) -> None:
+        """Scale by these sums from now on, whatever rows come."""
+        self.column_sums = sums
+        self._rescale(keep_scaled_weights=False)
+        self.column_sums = ColumnSums(max(sums.n_rows, MEASURED_ROWS))
+
+    def _rescale(self, keep_scaled_weights: bool) -> None:
         old, scale = self.scaling, self.column_sums.scale(self.settings.fit_intercept)
         self._set_scaling(scale.centre, scale.spread**-2)
         self.gauged_margin = np.array([scale.squared_length + old.bias_input])
@@ -178,7 +192,7 @@ class LinearLearner(Learner):
                 [table[:, 0] + table[:, 1:] @ old.centre - weights @ scale.centre, weights]
             )
 
-        if known:
+        if keep_scaled_weights:
             self._transform(rescaled)
 
     def _set_scaling(self, centre: Array, gain: Array) -> None:

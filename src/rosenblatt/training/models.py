@@ -12,6 +12,7 @@ MODELS = {
     "kernel": "kernel.KernelLearner",
     "mlp": "network.NetworkLearner",
 }
+MIXABLE = ("averaged", "classic", "pocket")  # One set of weights, so they can train on a cluster.
 
 
 def learner_class(kind: str) -> type[Learner]:

@@ -25,16 +25,26 @@ class ColumnSums(NamedTuple):
     n_rows: int = 0
     sums: Array | None = None  # As `compiled.rows.tally` describes.
 
+    @staticmethod
+    def starting_at(X: Matrix, importance: Array | None) -> "ColumnSums":
+        """No rows yet. Summing from a real row as the origin keeps the spread exact under a huge offset."""
+        first, sums = X[[0 if importance is None else (importance > 0).argmax()]], np.zeros((4, X.shape[1]))
+        sums[0] = first if isinstance(first, np.ndarray) else first.toarray()
+        return ColumnSums(0, sums)
+
+    def merged(self, other: "ColumnSums") -> "ColumnSums":
+        """Both must have the same origin."""
+        assert self.sums is not None and other.sums is not None
+        return ColumnSums(
+            self.n_rows + other.n_rows, np.vstack([self.sums[:1], self.sums[1:] + other.sums[1:]])
+        )
+
     def plus(self, X: Matrix, importance: Array | None = None) -> "ColumnSums":
         """These sums with more rows added. Rows of no importance are left out."""
         counted = None if importance is None else importance > 0
-        dense, width = isinstance(X, np.ndarray), X.shape[1]
-        sums = table_for(dense, 4, width)
-        if self.n_rows:
-            sums[:, :width] = self.sums
-        else:  # Summing from a real row keeps the spread exact under a huge offset.
-            first = X[[0 if counted is None else counted.argmax()]]
-            sums[0, :width] = first if dense else first.toarray()
+        width = X.shape[1]
+        sums = table_for(isinstance(X, np.ndarray), 4, width)
+        sums[:, :width] = self.starting_at(X, importance).sums if self.sums is None else self.sums
         for order in slices(X, 4):
             kernels.tally_columns(rows_of(X), order if counted is None else order[counted[order]], sums)
         if not np.isfinite(sums).all():
