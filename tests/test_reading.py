@@ -102,6 +102,8 @@ def test_spreadsheets_and_parquet(read, tmp_path):
     [
         ("", "is empty"),
         ("a,b,label\n", "no rows of data"),
+        ("a,b,label\n# nothing yet\n", "no rows of data"),
+        ("size,y\nbig,a\n1,a\n2,b\n3,a\n", "line 2, column 1"),
         (text() + "1,红色,2,好瓜,extra\n", "line 14, column 5"),
         (text(rows=[["1.5", "红色", "2"], *ROWS]), "line 2, column 4"),
         (text(names=["1.5", "红色", "2"]), "line 1, column 4"),
@@ -138,6 +140,8 @@ def test_options_override_guesses(read):
         ("sky,wind,play\nsun,low,yes\nrain,low,no\nsun,high,no\n", 3),
         ("sun,low,yes\nrain,low,no\nsun,high,no\nrain,high,yes\n", 4),
         ("0,1,2\n0.5,0.25,1\n1.5,0.75,0\n", 2),
+        ("age,2019,pay,y\n30,5,1,0\n40,2,2,1\n", 2),
+        (",".join(map(str, range(400, 440, 4))) + ",y\n" + ("0.5," * 10 + "a\n") * 6, 6),
         ("#f00,1,a\n#0f0,2,b\n#f00,3,a\n", 3),
         ("My data 2020\n1 2 3 a\n4 5 6 b\n7 8 9 a\n", 3),
         ("0,1,2\n1,0,1\n2,2,0\n", 3),

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -20,7 +20,7 @@ from rosenblatt.data.blocks import blocks
 from rosenblatt.data.cells import name_key
 from rosenblatt.data.layout import Layout, find_layout
 from rosenblatt.data.options import Reading
-from rosenblatt.data.source import Source
+from rosenblatt.data.source import Rewindable, Source
 from rosenblatt.data.table import Table, find_column, joined, listed
 
 Result = TypeVar("Result")
@@ -57,31 +57,22 @@ class Files:
             source.close()
 
     def is_longer(self, size: int) -> bool:
-        return any(
-            total > size for total in accumulate(source.length(size) for _, source, _ in self._sources())
-        )
+        lengths = (source.length(size) for _, source, _ in self._sources())
+        return any(total > size for total in accumulate(lengths))
 
     def read_once(self) -> None:
         """Promise that the next reading is the last, so that a pipe need not be kept on disk."""
-        for source, _ in self._held.values():
-            if source.pipe:
-                source.pipe.room = 0
-
-    @property
-    def is_piped(self) -> bool:
-        return any(source.pipe for source, _ in self._held.values())
+        for pipe in self._pipes():
+            pipe.room = 0
 
     @property
     def can_read_again(self) -> bool:
-        return all(
-            source.pipe.room and source.pipe.complete for source, _ in self._held.values() if source.pipe
-        )
+        return all(pipe.room and pipe.complete for pipe in self._pipes())
 
     def fingerprint(self) -> int:
         """Differs for input that starts differently or has another size."""
-        return crc32(
-            b"".join(b"%d %d," % (crc32(source.head), source.size) for _, source, _ in self._sources())
-        )
+        starts = [(crc32(source.head), source.size) for _, source, _ in self._sources()]
+        return crc32(repr(starts).encode())
 
     def report(self, progress: Callable[[float], None] | None) -> None:
         if progress and self.bytes_read > _QUIET_BYTES:
@@ -109,6 +100,9 @@ class Files:
             while pending:
                 yield from pending.popleft().result()
 
+    def _pipes(self) -> list[Rewindable]:
+        return [source.pipe for source, _ in self._held.values() if source.pipe]
+
     def _parsers(self) -> Iterator[Callable[[], Table]]:
         self.bytes_read = 0
         for index, source, layout in self._sources():
@@ -124,14 +118,9 @@ class Files:
         longest = np.full(len(order), _FLOAT_DIGITS if self.exact else len(data))
         longest[[order[column] for column in self.verbatim]] = 0
         table = delimited.parse(data, line, source, layout, longest)
-        if order == sorted(order):
-            return table if layout is self.layout else self._renamed(table)
-        return self._renamed(table, numbers=table.numbers[:, order], codes=table.codes[:, order])
-
-    def _renamed(self, table: Table, **changes: Any) -> Table:
-        return replace(
-            table, names=self.layout.names, has_header=self.layout.header_line is not None, **changes
-        )
+        if order != sorted(order):
+            table = replace(table, numbers=table.numbers[:, order], codes=table.codes[:, order])
+        return replace(table, names=self.layout.names, has_header=self.layout.header_line is not None)
 
     def _column_order(self, source: Source, layout: Layout) -> list[int]:
         """Where a file has each of the first file's columns."""

@@ -66,7 +66,7 @@ def find_layout(source: Source, known: Sequence[str] = ()) -> Layout:
         )
     rows = rows[: max(20, 20_000 // width)]
     header, first = find_header(rows, width, reading.header, known)
-    if first == len(rows):
+    if all(is_comment(row.cells) and len(row.cells) != width for row in rows[first:]):
         raise InputError(tr("{source} has no rows of data.", source=source.name))
 
     names = [] if header is None else rows[header].cells

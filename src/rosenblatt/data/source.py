@@ -24,7 +24,7 @@ _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_TEXT = re.compile(rb'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|(%.*\s+)*@relation)', re.IGNORECASE)
 
 
-class _Rewindable(io.RawIOBase):
+class Rewindable(io.RawIOBase):
     """A pipe whose bytes are kept in a temporary file, for as long as there is `room`."""
 
     def __init__(self, pipe: Any, kept: Any) -> None:
@@ -54,7 +54,7 @@ class Source:
     def __init__(self, path: str, reading: Reading) -> None:
         self.name = tr("standard input") if path == "-" else path
         self.reading = reading  # Grows by what the format settles.
-        self.pipe: _Rewindable | None = None
+        self.pipe: Rewindable | None = None
         with ExitStack() as self._opened, self._explained():
             self._file = self._open(path)
             self._choose_encoding()
@@ -83,7 +83,7 @@ class Source:
         hold = self._opened.enter_context
         file: Any = sys.stdin.buffer if path == "-" else hold(Path(path).open("rb"))  # noqa: SIM115
         if path == "-" or not file.seekable():
-            self.pipe = _Rewindable(file, hold(TemporaryFile()))  # noqa: SIM115
+            self.pipe = Rewindable(file, hold(TemporaryFile()))  # noqa: SIM115
             file = io.BufferedReader(self.pipe, HEAD)
         self._stored, self.size = file, 0 if self.pipe else Path(path).stat().st_size
         if _start(file, 2) == b"\x1f\x8b":

@@ -48,7 +48,10 @@ def label_column(table: Table, columns: Columns, given: str | None) -> int:
 def report_unseen(unseen: Mapping[str, int]) -> None:
     if counts := [f"{name} ({count:,})" for name, count in unseen.items() if count]:
         log.info(
-            tr("Values not met in training were ignored. Rows with one: {counts}", counts=listed(counts))
+            tr(
+                "Values that the model has no feature for were ignored. Rows with one: {counts}",
+                counts=listed(counts),
+            )
         )
 
 

@@ -64,7 +64,7 @@ class _Run:
 
     def outcome(self) -> Outcome:
         epochs = self.request.settings.epochs
-        if not self.shuffle and (epochs or 1) == 1 and self.files.is_piped:
+        if not self.shuffle and (epochs or 1) == 1:
             self.files.read_once()
         # A model that is being continued could not be given up, so its rows are always mixed first.
         learning = not (self.checkpoints.continuing and self.shuffle)
@@ -84,10 +84,8 @@ class _Run:
         for number in range(done, passes):
             spool = spool or self._read(learning=False, spooling=True)
             assert spool
-            order = (
-                np.random.default_rng([self.request.settings.random_state, number]) if self.shuffle else None
-            )
-            for X, labels, fraction in spool.chunks(order):
+            order = np.random.default_rng([self.request.settings.random_state, number])
+            for X, labels, fraction in spool.chunks(order if self.shuffle else None):
                 self._learn(X, labels, testing=number == 0)
                 self.progress((number + fraction) / passes)
         if self.checkpoints.steps_to_pass > 0:
