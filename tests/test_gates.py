@@ -244,6 +244,11 @@ def test_the_first_row_is_not_taken_for_a_header(tmp_path, row):
     assert gate(path).table.outputs.tolist() == [0, 0, 0, 1]
 
 
+def test_a_header_names_the_inputs(tmp_path):
+    (path := tmp_path / "table.csv").write_text("My gate\n\nf, g, F\nT,T,F\nT,F,T\n", "utf-8")
+    assert gate(path).inputs == ["f", "g"] and gate(path).table.missing == [0, 1]
+
+
 def test_file_errors_give_the_line(run, tmp_path):
     (path := tmp_path / "table.csv").write_text("a,b,y\n0,0,1\n\n0,1,2\n", "utf-8")
     assert "line 4" in run("gate", path, code=2).stderr

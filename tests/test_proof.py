@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from scipy.optimize import linprog
-from sklearn.datasets import load_breast_cancer, load_iris, load_svmlight_file, load_wine
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.model_selection import train_test_split
 
 from rosenblatt import InputError, prove
@@ -69,16 +69,6 @@ def test_iris_rows_of_the_textbook():
     X_train, _, y_train, _ = train_test_split(X, y, test_size=0.2, random_state=0)
     assert (len(X_train), proved(X_train, y_train)) == (79, "separable")
     assert (len(X), proved(X, y)) == (99, "inseparable")
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [("agaricus.txt.train", "separable"), ("agaricus.txt.test", "separable"), ("heart_scale", "inseparable")],
-)
-def test_real_sparse_data(shared, name, expected):
-    X, y = load_svmlight_file(shared / name)
-    proof = prove(X, y)
-    assert proof.verdict == expected and proof.check(X, y)
 
 
 def test_breast_cancer_is_separable_but_slow():

@@ -47,9 +47,12 @@ ONE_HOT = " ".join(f"--categorical {column}" for column in range(2, 8))
     [
         ("adult.data", "n"),
         ("agaricus-lepiota.data --target 1", "y"),
+        ("agaricus.txt.test", "y"),
+        ("agaricus.txt.train", "y"),
         ("banknote_authentication.csv", "n"),
         ("breast-cancer-wisconsin.data", "n"),
         ("ex2data1.txt", "n"),
+        ("heart_scale", "n"),
         ("hw1_15_train.dat", "y"),
         ("hw1_18_test.dat", "n"),
         ("hw1_18_train.dat", "n"),

@@ -20,6 +20,7 @@ from rosenblatt.logic.truth import (
     default_names,
     from_outputs,
     from_rows,
+    is_header,
 )
 
 # Each gate's spellings, its usual number of inputs, and its output on rows of them.
@@ -55,16 +56,17 @@ def _from_file(path: str) -> TruthTable:
     from rosenblatt.data.files import Files
     from rosenblatt.data.options import Reading
 
-    with Files([path], Reading()) as files:
+    # The reader's own guess could take T,T,F or 11→0 for a header.
+    with Files([path], Reading(header=False)) as files:
         check_size(len(files.layout.names) - 1)
         files.verbatim = range(len(files.layout.names))
         table = files.whole()
     columns = [np.array(words, object)[codes] for words, codes in map(table.cells, range(len(table.names)))]
-    rows, lines = list(zip(*columns, strict=True)), table.lines.tolist()
-    if table.has_header and re.fullmatch(ROW, table.names[0]):  # 00→1 looks like a name to the reader.
-        rows, lines = [tuple(table.names), *rows], [files.layout.header_line, *lines]
-    places = [tr("{source}, line {line}", source=path, line=line) for line in lines]
-    return from_rows(rows, table.names[:-1] * table.has_header, places)
+    rows = list(zip(*columns, strict=True))
+    places = [tr("{source}, line {line}", source=path, line=line) for line in table.lines]
+    if len(rows) > 1 and is_header(rows[0]):
+        return from_rows(rows[1:], [name.strip() for name in rows[0][:-1]], places[1:])
+    return from_rows(rows, (), places)
 
 
 def _from_text(spec: str) -> TruthTable:

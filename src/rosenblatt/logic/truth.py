@@ -95,6 +95,11 @@ def _split(row: Sequence[Any]) -> Sequence[Any]:
     return [*together[1], together[2]] if together else row
 
 
+def is_header(row: Sequence[str]) -> bool:
+    words = [cell.strip().lower() for cell in _split(row)]
+    return not set(words) <= set(_WORDS) and not any(re.fullmatch(r"[-+−\d.]+", word) for word in words)
+
+
 def from_outputs(outputs: Sequence[Any]) -> TruthTable:
     n = len(outputs).bit_length() - 1
     if n < 1 or len(outputs) != 2**n:
