@@ -18,7 +18,7 @@ def timed(model, X, y, X_test, y_test):
 
 
 def beside_svc(title, X, y, *test):
-    KernelPerceptron(epochs=1).fit(X[:3000], y[:3000])  # Leave compiling out of it.
+    KernelPerceptron(epochs=1).fit(X[:5000], y[:5000])  # Leave compiling out of it.
     our_time, ours = timed(KernelPerceptron(), X, y, *test)
     peer_time, peers = timed(SVC(C=10, cache_size=2000), X, y, *test)
     report(title, our_time, "SVC(C=10)", peer_time, f"accuracy {ours:.2%} against {peers:.2%}")

@@ -73,14 +73,14 @@ def test_noise_does_not_narrow_the_kernel():
 
 @pytest.mark.parametrize("scale", [True, False])
 def test_units_and_offsets_do_not_matter(scale):
-    X, y = make_moons(4000, noise=0.1, random_state=0)
+    X, y = make_moons(6000, noise=0.1, random_state=0)
     X = X * [1000, 0.001 if scale else 1000] + 1e9
-    assert KernelPerceptron(scale=scale).fit(X[:3000], y[:3000]).score(X[3000:], y[3000:]) > 0.99
+    assert KernelPerceptron(scale=scale).fit(X[:5000], y[:5000]).score(X[5000:], y[5000:]) > 0.99
 
 
 def test_large_data_never_gets_a_gram_matrix():
     X, y = make_moons(30_000, noise=0.2, random_state=0)
-    KernelPerceptron().fit(X[:3000], y[:3000])  # Compiling takes memory too.
+    KernelPerceptron().fit(X[:5000], y[:5000])  # Compiling takes memory too.
     tracemalloc.start()
     score = KernelPerceptron(epochs=2).fit(X, y).score(X, y)
     peak = tracemalloc.get_traced_memory()[1]

@@ -15,11 +15,10 @@ from rosenblatt.compiled.jit import kernel
 from rosenblatt.compiled.network import descend, gather
 
 STRIPS = 4
-SUM, MOVE, HELP, STOP = range(4)
-# The board holds each strip's status, then the task and its number of rows, on cache lines of their own.
+# The board holds each strip's status on a cache line of its own, and then the orders.
 _LINE = 16
 _DONE, _OFFERED, _TAKEN = range(3)
-TASK, _ROWS, BOARD_SIZE = STRIPS * _LINE, STRIPS * _LINE + 1, (STRIPS + 1) * _LINE
+OLD_ROWS, NEW_ROWS, STOP, BOARD_SIZE = range(STRIPS * _LINE, STRIPS * _LINE + 4)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -49,30 +48,33 @@ def _swap(typing_context: Any, board: Any, place: Any, old: Any, new: Any) -> An
 
 @kernel
 def _work_on(strip: int, board: Array, job: Any) -> None:
+    """Take the step that the last batch left owing, and then sum the next batch while the weights are near."""
     X, centre, gain, table, chosen, scaled, sums, share, slopes, numbers = job
-    n_rows, neurons = board[_ROWS], share.shape[1]
+    old, new, neurons = board[OLD_ROWS], board[NEW_ROWS], share.shape[1]
     first, last = strip * len(centre) // STRIPS, (strip + 1) * len(centre) // STRIPS
-    inputs = scaled[strip, : n_rows * (last - first)].reshape(n_rows, last - first)
-    own = slice(first * neurons, last * neurons)
-    if board[TASK] == SUM:
-        gather(X, chosen[:n_rows], first, centre[first:last], gain[first:last], inputs)
-        np.dot(inputs, table[0, own].reshape(last - first, neurons), sums[strip, :n_rows])
-    else:
-        np.dot(inputs.T, share[:n_rows], slopes[own].reshape(last - first, neurons))
+    width, own = last - first, slice(first * neurons, last * neurons)
+    inputs = scaled[strip, : len(chosen) * width].reshape(len(chosen), width)
+    if old:
+        np.dot(inputs[:old].T, share[:old], slopes[own].reshape(width, neurons))
         descend(table[0, own], table[1, own], table[2, own], slopes[own], numbers)
+    if new:
+        gather(X, chosen[:new], first, centre[first:last], gain[first:last], inputs)
+        np.dot(inputs[:new], table[0, own].reshape(width, neurons), sums[strip, :new])
     _swap(board, strip * _LINE, _TAKEN, _DONE)
 
 
 @kernel
-def perform(task: int, n_rows: int, board: Array, job: Any) -> None:
-    """SUM leaves each neuron's weighted sums in `sums[0]`. MOVE takes a step. HELP lasts until STOP is posted."""
-    if task == HELP:
-        while _read(board, TASK) != STOP:
-            for strip in range(STRIPS - 1, STRIPS // 2 - 1, -1):
-                if _read(board, strip * _LINE) == _OFFERED and _swap(board, strip * _LINE, _OFFERED, _TAKEN):
-                    _work_on(strip, board, job)
-        return
-    board[TASK], board[_ROWS] = task, n_rows
+def assist(board: Array, job: Any) -> None:
+    while not _read(board, STOP):
+        for strip in range(STRIPS - 1, STRIPS // 2 - 1, -1):
+            if _read(board, strip * _LINE) == _OFFERED and _swap(board, strip * _LINE, _OFFERED, _TAKEN):
+                _work_on(strip, board, job)
+
+
+@kernel
+def advance(n_rows: int, board: Array, job: Any) -> None:
+    """Have every strip worked on, and leave the new rows' weighted sums in `sums[0]`."""
+    board[OLD_ROWS], board[NEW_ROWS] = board[NEW_ROWS], n_rows
     for strip in range(STRIPS - 1, -1, -1):
         _swap(board, strip * _LINE, _DONE, _OFFERED)
     for strip in range(STRIPS):
@@ -82,6 +84,7 @@ def perform(task: int, n_rows: int, board: Array, job: Any) -> None:
     for strip in range(STRIPS):
         while _read(board, strip * _LINE) != _DONE:
             pass
-        if task == SUM and strip:
-            for i in range(sums.shape[1]):
-                sums[0, i] += sums[strip, i]
+        if strip:
+            total, part = sums[0], sums[strip]
+            for i in range(len(total)):
+                total[i] += part[i]

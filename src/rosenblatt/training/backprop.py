@@ -14,12 +14,12 @@ def sigmoid(z: Array) -> Array:
 
 def _below_top(z: Array) -> Array:
     z = np.asfortranarray(z)  # NumPy is slow to reduce short rows that lie together.
-    return z - z.max(axis=1, keepdims=True)
+    return z - np.maximum.reduce(z, axis=1, keepdims=True)
 
 
 def softmax(z: Array) -> Array:
     powers = np.exp(_below_top(z))
-    return powers / powers.sum(axis=1, keepdims=True)
+    return powers / np.add.reduce(powers, axis=1, keepdims=True)
 
 
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {

@@ -19,7 +19,7 @@ class Batches:
     def __init__(
         self, X: Matrix, labels: Array, importance: Array, scaler: Scaler, size: int, dtype: Any, outputs: int
     ) -> None:
-        self.labels, self.outputs, self.dtype = labels, outputs, dtype
+        self.X, self.labels, self.outputs, self.dtype = X, labels, outputs, dtype
         self.rows = np.flatnonzero(importance)
         self.size = min(size, len(self.rows))
         self.count = -(-len(self.rows) // self.size)
@@ -54,4 +54,4 @@ class Batches:
         length = self.size * max(1, _CHUNK_ROWS // self.size)
         for start in range(0, len(order), length):
             rows = order[start : start + length]
-            yield rows, targets(self.labels[rows], self.outputs).astype(self.dtype), self.weights[rows]
+            yield rows, targets(self.labels[rows], self.outputs).astype(self.dtype, "F"), self.weights[rows]

@@ -11,6 +11,7 @@ from rosenblatt.basics.language import tr
 from rosenblatt.compiled.optimisers import step
 from rosenblatt.training import backprop
 from rosenblatt.training.batches import COMPILED_SIZE, Batches
+from rosenblatt.training.tables import check_finite
 
 
 class Pace(NamedTuple):
@@ -41,17 +42,23 @@ class Descent:
 
     def epoch(self, seed: int | None) -> float:
         """Visit each row once, shuffled unless `seed` is None, and return the mean loss on the way."""
+        loss = self.visit(seed)
+        if not (loss < inf and np.isfinite(self.table).all()):
+            check_finite(self.batches.X)  # NaN or infinity in a row always reaches the weights.
+            raise InputError(
+                tr(
+                    "Arithmetic overflow: the network's weights grew without bound. "
+                    "Lower eta, or scale the features."
+                )
+            )
+        return loss
+
+    def visit(self, seed: int | None) -> float:
         loss, size = 0.0, self.batches.size
         for rows, target, weights in self.batches.chunks(None if seed is None else [seed, self.steps]):
             parts = [slice(start, start + size) for start in range(0, len(rows), size)]
             scores = [self.learn(rows[part], target[part], weights[part]) for part in parts]
             loss += float(backprop.cross_entropy(np.concatenate(scores), target) @ weights[:, 0])
-        if not loss < inf:
-            raise InputError(
-                tr(
-                    "Arithmetic overflow: the network's weights grew without bound. Lower eta, or scale the features."
-                )
-            )
         return loss * size / len(self.batches.rows)
 
     def learn(self, rows: Array, target: Array, weights: Array) -> Array:

@@ -71,23 +71,24 @@ class StripDescent(_WideDescent):
         buffers = self.chosen, scaled, self.sums, self.share, self.slopes, self.numbers
         self.job = (*(self.batches.source or ()), self.table, *buffers)
 
-    def epoch(self, seed: int | None) -> float:
+    def visit(self, seed: int | None) -> float:
         self.board[:] = 0
         with own_threads() as count, ThreadPoolExecutor(1) as pool:
             try:
                 if count > 1:
-                    pool.submit(self.strips.perform, self.strips.HELP, 0, self.board, self.job)
-                return super().epoch(seed)
+                    pool.submit(self.strips.assist, self.board, self.job)
+                loss = super().visit(seed)
+                self.strips.advance(0, self.board, self.job)
             finally:
-                self.board[self.strips.TASK] = self.strips.STOP
+                self.board[self.strips.STOP] = 1
+        return loss
 
     def forward(self, rows: Array) -> list[Matrix]:
         self.chosen[: len(rows)] = rows
-        self.strips.perform(self.strips.SUM, len(rows), self.board, self.job)
+        self.strips.advance(len(rows), self.board, self.job)
         hidden = backprop.ACTIVATIONS[self.activation](self.sums[0, : len(rows)] + self.layers[0][-1])
         return [None, *backprop.forward(self.layers[1:], self.activation, hidden)]
 
     def move(self, signals: list[Matrix], shares: list[Array], numbers: Any) -> None:
-        self.share[: len(shares[0])], self.numbers[:] = shares[0], numbers
-        self.strips.perform(self.strips.MOVE, len(shares[0]), self.board, self.job)
+        self.share[: len(shares[0])], self.numbers[:] = shares[0], numbers  # For the next `advance`.
         super().move(signals, shares, numbers)

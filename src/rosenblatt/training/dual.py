@@ -17,7 +17,7 @@ from rosenblatt.training.similarity import Kernel
 from rosenblatt.training.tables import by_class
 from rosenblatt.training.threads import side_by_side
 
-ONE_BLOCK = 2048  # Up to this many rows have one Gram matrix for all epochs.
+ONE_BLOCK = 4096  # Up to this many rows have one Gram matrix for all epochs.
 _GRAMS_AT_ONCE = 4
 
 
@@ -62,7 +62,7 @@ class DualRun:
         if self.gram is None:
             yield from self._in_blocks(order)
         else:
-            self.scores += self.gram @ self._learn(self.active, self.scores, order, self.gram)
+            self._learn(self.active, self.scores, order, self.gram)
         self.seen = seen + len(self.labels)
         if not np.isfinite(self.scores).all():
             refuse_not_finite(self.X)
@@ -98,14 +98,15 @@ class DualRun:
         return gram
 
     def _learn(self, rows: Array, scores: Array, order: Array, gram: Array) -> Array:
-        """Learn from a block of rows within the budget, and return the change in their coefficients."""
+        """Learn from a block within the budget. Renews its `scores`, and returns its coefficients' change."""
         importance, known = self.importance[rows], self.supports[rows]
-        updates, change = self._apply_rule(self.labels[rows], importance, scores, order, gram)
+        updates, after, change = self._apply_rule(self.labels[rows], importance, scores, order, gram)
         new = order[(change.any(axis=1) & ~known)[order]]
         if len(new) > self.room:  # Again, without the rows that came too late.
             new = new[: self.room]
             known[new] = True
-            updates, change = self._apply_rule(self.labels[rows], importance * known, scores, order, gram)
+            updates, after, change = self._apply_rule(self.labels[rows], importance * known, scores, order, gram)
+        scores[:] = after
         self.coefficients[rows] += change
         self.supports[rows[new]] = True
         self.seen, self.room = self.seen + len(rows), self.room - len(new)
@@ -114,15 +115,15 @@ class DualRun:
 
     def _apply_rule(
         self, labels: Array, importance: Array, scores: Array, order: Array, gram: Array
-    ) -> tuple[int, Array]:
+    ) -> tuple[int, Array, Array]:
         size, outputs = len(order), scores.shape[1] // 2
         table = np.zeros((2 * outputs, 2 * size))
         weights, lag = table[:outputs], table[outputs:]
-        weights[:, :size] = scores[:, :outputs].T
+        table[:, :size] = scores.T
         source: Any = Gram(gram)
         examples = Examples(source, labels, importance, order, np.empty(0, np.int32))
         state = State(weights, weights, lag, np.empty(outputs))
         updates = learn_block(examples, state, TIES[self.settings.tie], float(self.margin), self.seen)
         if updates == NOT_FINITE:
             refuse_not_finite(self.X)
-        return updates, table[:, size:].T
+        return updates, table[:, :size].T, table[:, size:].T

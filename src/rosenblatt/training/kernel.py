@@ -16,6 +16,7 @@ from rosenblatt.training.tables import SMALL_TABLE, by_class, check_finite, gues
 
 # A stream's scaling and gamma follow its rows until this many have been given.
 GAUGED_ROWS = 1000
+_TRIAL_ROWS = 2000
 
 
 class KernelLearner(Learner):
@@ -90,7 +91,7 @@ class KernelLearner(Learner):
 
     def _gauge(self, X: Matrix, importance: Array) -> None:
         if self.given < GAUGED_ROWS:
-            self.scaler, self._points = self.scaler.measuring(X, importance, True), None
+            self.scaler, self._points = self.scaler.measuring(X, importance), None
             rows = stacked(self.support.rows, X[np.flatnonzero(importance)[:: 1 + X.shape[0] // 4096]])
             spread = variance(self.kernel.scaler(rows, float))
             self.variance = spread if spread > 1e-200 else 1.0
@@ -109,7 +110,7 @@ class KernelLearner(Learner):
             epochs = max(epochs, min(10_000, 2_000_000_000 // n_rows**2))
         while len(run.losses) < epochs and run.losses[-1:] != [0]:
             for done in run.epoch():
-                if progress and n_rows > 5 * ONE_BLOCK:
+                if progress and n_rows > 2 * ONE_BLOCK:
                     progress((len(run.losses) + done) / epochs)
         # Epochs after a clean one only draw the average toward the last weights, which takes no pass.
         if settings.epochs:
@@ -125,7 +126,7 @@ class KernelLearner(Learner):
             np.flatnonzero(importance)
         )
         if len(taught) > SMALL_TABLE:
-            taught, judged = taught[0::2][:ONE_BLOCK], taught[1::2][:ONE_BLOCK]
+            taught, judged = taught[0::2][:_TRIAL_ROWS], taught[1::2][:_TRIAL_ROWS]
         errors = []
         for factor in (1, 4, 16, 64):
             settings = replace(self.settings, gamma=factor * self.kernel.gamma)

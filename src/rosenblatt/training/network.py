@@ -44,8 +44,8 @@ class NetworkLearner(Learner):
         self, X: Matrix, labels: Array, importance: Array | None = None, progress: Progress | None = None
     ) -> None:
         settings, earlier = self.settings, self.losses
-        self.scaler = self.scaler.measuring(X, importance, settings.scale)
         importance = np.ones(len(labels)) if importance is None else importance
+        self.scaler = self.scaler.measuring(X, importance) if settings.scale else self.scaler
         held = plan.held_out(settings, labels, importance)
         validation = (X[held], labels[held], importance[held]) if held.any() else None
         batches = self._batches(X, labels, importance * ~held, self.scaler)
@@ -69,8 +69,8 @@ class NetworkLearner(Learner):
 
     @np.errstate(all="ignore")
     def partial_fit(self, X: Matrix, labels: Array, importance: Array | None = None) -> None:
-        scaler = self.scaler.measuring(X, importance, self.settings.scale)
         importance = np.ones(len(labels)) if importance is None else importance
+        scaler = self.scaler.measuring(X, importance) if self.settings.scale else self.scaler
         if not importance.any():
             return
         descent = self._descent(self._batches(X, labels, importance, scaler), 0, 0, None)

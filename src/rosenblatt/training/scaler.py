@@ -23,10 +23,11 @@ class Scaler(NamedTuple):
     def neutral(cls, n_features: int) -> "Scaler":
         return cls(np.zeros(n_features), np.ones(n_features))
 
-    def measuring(self, X: Matrix, importance: Array | None, scale: bool) -> "Scaler":
-        """The scaler that has seen these rows too. Refuses NaN and infinity."""
-        if not scale or self.n_rows >= MEASURED_ROWS or (importance is not None and not importance.any()):
+    def measuring(self, X: Matrix, importance: Array) -> "Scaler":
+        """The scaler that has seen these rows too."""
+        if not importance.all():  # Nothing else will look at the rows that do not count.
             check_finite(X)
+        if self.n_rows >= MEASURED_ROWS or not importance.any():
             return self
         from rosenblatt.training.scaling import ColumnSums  # Loads Numba, which a gate can do without.
 

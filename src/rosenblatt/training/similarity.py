@@ -57,7 +57,10 @@ class Kernel(NamedTuple):
             values -= b.squares / 2
             # The floor keeps clear of subnormal numbers, on which processors are very slow.
             return np.exp(values.clip(-60, 0, out=values), out=values)
-        return values if self.name == "linear" else (values + self.coef0) ** self.degree
+        if self.name == "poly":
+            values += self.coef0
+            values **= self.degree
+        return values
 
     def sums(self, a: Points, b: Points, coefficients: Array) -> Array:
         """`(between(a, b) + bias) @ coefficients`."""
