@@ -118,7 +118,7 @@ def period(weights: Array, memory: Array, epoch: int) -> int:
 
 
 def fingerprint(weights: Array) -> np.int64:
-    """A 64-bit hash of float weights. Compiled only: it relies on integers wrapping round."""
+    """A 64-bit hash of float weights. Its integers overflow on purpose."""
     multiplier, half = np.uint64(MULTIPLIER), np.uint64(32)
     total = np.uint64(0)
     for k in range(len(weights)):

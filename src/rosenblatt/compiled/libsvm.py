@@ -1,9 +1,7 @@
 """The loop that reads lines such as `+1 qid:3 4:0.5 17:1 # a comment`."""
 
-import numpy as np
-
 from rosenblatt.basics.arrays import Array
-from rosenblatt.compiled.decimals import U, digit_at, read_number
+from rosenblatt.compiled.decimals import ZERO, U, digit_at, read_number
 from rosenblatt.compiled.jit import inlined, kernel
 
 NEWLINE, SPACE, COMMENT, COLON, POINT, Q, I, D = b"\n #:.qid"  # noqa: E741
@@ -59,7 +57,7 @@ def _parse(
         else:
             word, index = at, 0
             while digit_at(data, at) < U(10) and index < INDEX_LIMIT:
-                index, at = index * 10 + np.int64(digit_at(data, at)), at + 1
+                index, at = index * 10 + data[U(at)] - ZERO, at + 1
             if at > word and data[U(at)] == COLON and index < INDEX_LIMIT:
                 if index <= previous:
                     found[2] = 1

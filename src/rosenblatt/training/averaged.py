@@ -7,21 +7,18 @@ from rosenblatt.training.run import Run
 from rosenblatt.training.settings import TunedSettings
 
 
-def usual_epochs(n_rows: int) -> int:
-    """Twenty, but more for a table so small that they make few updates, and fewer for a huge one."""
-    return max(5, min(20, 2_000_000 // n_rows), 2_000 // n_rows)
-
-
 class AveragedLearner(LinearLearner):
     kind = "averaged"
     Settings = TunedSettings
     averaged = True
 
     def chosen_weights(self) -> Array:
-        return self.weights - self.lag / max(1, self.clock[SEEN])
+        mean = self.lag / -max(1, self.clock[SEEN])
+        mean += self.weights
+        return mean
 
     def train(self, run: Run) -> None:
-        run.planned_epochs = epochs = self.settings.epochs or usual_epochs(run.n_rows)
+        run.planned_epochs = epochs = self.settings.epochs or self.usual_epochs(run.n_rows)
         self.run_epochs(run, epochs)
         self.stop_reason = "cycling" if run.period else "limit"
         # Epochs after a clean one only draw the average toward the last weights, which takes no pass.

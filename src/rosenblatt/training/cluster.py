@@ -12,7 +12,6 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
 from rosenblatt.training import mixing
-from rosenblatt.training.averaged import usual_epochs
 from rosenblatt.training.importance import row_importance
 from rosenblatt.training.learner import Learner, Progress
 from rosenblatt.training.linear import LinearLearner
@@ -49,9 +48,9 @@ def fit_on_shards(
         )
     lanes = _lanes(shards, counts, settings.shuffle)
     shards = [shard for lane in lanes for shard in lane]
-    if getattr(settings, "scale", False):
+    if learner.scaled:
         learner.fix_scaling(_column_sums(shards))
-    usual = CLASSIC_ROUNDS if learner.kind == "classic" else usual_epochs(int(counts.sum()))
+    usual = CLASSIC_ROUNDS if learner.kind == "classic" else learner.usual_epochs(int(counts.sum()))
     _rounds(learner, lanes, settings.epochs or usual, progress)
 
 

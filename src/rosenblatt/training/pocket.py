@@ -9,7 +9,6 @@ import numpy as np
 from rosenblatt.basics.arrays import Array
 from rosenblatt.compiled import kernels
 from rosenblatt.training import scoring
-from rosenblatt.training.averaged import usual_epochs
 from rosenblatt.training.linear import LinearLearner
 from rosenblatt.training.run import Run
 from rosenblatt.training.settings import TunedSettings, check_count
@@ -38,7 +37,7 @@ class PocketLearner(LinearLearner):
 
     def __init__(self, settings: Any, n_features: int, n_classes: int) -> None:
         super().__init__(settings, n_features, n_classes)
-        self.pocket = self.laid_out(self.bias_first(self.weights))
+        self.pocket = self.weights.copy("K")
 
     def tables(self) -> list[str]:
         return [*super().tables(), "pocket"]
@@ -47,7 +46,7 @@ class PocketLearner(LinearLearner):
         return self.pocket
 
     def train(self, run: Run) -> None:
-        epochs = self.settings.epochs or self.settings.max_updates or usual_epochs(run.n_rows)
+        epochs = self.settings.epochs or self.settings.max_updates or self.usual_epochs(run.n_rows)
         self._fill_pocket(run, epochs, self.settings.max_updates or inf)
         if run.clean and self.settings.epochs:
             run.losses += [0] * (epochs - len(run.losses))
@@ -68,7 +67,7 @@ class PocketLearner(LinearLearner):
             max(LEAST_CANDIDATES, affordable if updates_left <= affordable else affordable / epochs)
         )
         while len(run.losses) < epochs and updates_left > 0 and not run.clean:
-            weights = self.laid_out(self.bias_first(self.weights))
+            weights = self.weights.copy("K")
             updates = run.logged_epoch()
             if len(updates) > updates_left:
                 updates = updates[: int(updates_left)]
@@ -78,7 +77,7 @@ class PocketLearner(LinearLearner):
                 kernels.replay(run.examples, updates[done:count], weights, self.scaling)
                 done = count
                 if fewest and (wrong := errors(weights, fewest)) < fewest:
-                    fewest, self.pocket = wrong, self.laid_out(self.bias_first(weights))
+                    fewest, self.pocket = wrong, weights.copy("K")
             if run.losses[-1] > len(updates):
                 run.losses[-1], self.weights[:] = len(updates), weights
             updates_left -= len(updates)

@@ -12,6 +12,8 @@ from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled import kernels
 from rosenblatt.training.matrices import refuse_not_finite, rows_of, slices, table_for
 
+RARE_COUNT = 5
+
 
 class ColumnScale(NamedTuple):
     """Train on (x - centre) / spread."""
@@ -68,8 +70,12 @@ class ColumnSums(NamedTuple):
         # Squares of spreads must stay finite and above zero.
         spread = np.clip(np.where(centred & varies, spread, size), 1e-150, 1e150)
 
-        # A column not yet seen is taken to be like the other sparse ones.
-        usual = 1.0 if centred.all() or len(used) == self.sums.shape[1] else np.median(spread[~centred])
+        # A few small values say little about a rare column, and would make its steps huge. So its size leans
+        # toward that of the other sparse columns, which is also the guess for a column not yet seen.
+        usual = 1.0 if centred.all() else np.median(spread[~centred])
+        trust = count / (count + RARE_COUNT)
+        leaning = ~centred & (spread < usual) & (count < 10 * RARE_COUNT) & (share < 0.01)
+        spread = np.where(leaning, spread**trust * usual ** (1 - trust), spread)
         centres, spreads = np.zeros(self.sums.shape[1]), np.full(self.sums.shape[1], usual)
         centres[used], spreads[used] = np.where(centred, share * mean, 0), spread
         return ColumnScale(centres, spreads, float(np.where(centred, varies, share).sum()))

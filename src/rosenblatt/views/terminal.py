@@ -1,7 +1,6 @@
 """Showing blocks, notices and progress in a terminal."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,15 +8,8 @@ from contextlib import contextmanager
 import click
 from rich.cells import cell_len
 
+from rosenblatt.basics.escaping import printable
 from rosenblatt.views.blocks import Block, Code, Heading, Paragraph, Table
-
-# Control characters and the marks that reorder a line of text.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey rather than show."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def _bold(text: str) -> str:
