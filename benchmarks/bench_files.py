@@ -1,4 +1,4 @@
-"""Whole processes, from a file to a saved model. Name jobs to run only those: iris, csv, text, sparse, memory."""
+"""Whole processes, from a file to a saved model. Name some of the jobs at the bottom to run only those."""
 
 import compileall
 import json
@@ -105,8 +105,36 @@ def memory(folder):
         report(f"Streaming {copies / 2:g} GB of CSV", our.seconds, note=f"peak memory {our.megabytes} MB")
 
 
+def cluster(folder):
+    """Each run has as many cores as workers, since one worker alone would read with two."""
+    train, test = made(file_makers.dense, folder)
+    cores, runs = sorted(os.sched_getaffinity(0)), []
+    for workers in (1, 2):
+        os.sched_setaffinity(0, cores[:workers])
+        runs.append(
+            ours(
+                "train",
+                *[train] * 4,
+                "--cluster",
+                f"local:{workers}",
+                "--epochs",
+                50,
+                "--test",
+                test,
+                repeats=1,
+            )
+        )
+    os.sched_setaffinity(0, cores)
+    one, two = (json.loads(found.output)["test_accuracy"] for found in runs)
+    title, note = (
+        "Two workers, 2 GB of CSV, 50 rounds",
+        f"accuracy {two:.1%} against {one:.1%}; a core for each worker",
+    )
+    report(title, runs[1].seconds, "one worker", runs[0].seconds, note)
+
+
 if __name__ == "__main__":
     compileall.compile_dir(Path(find_spec("rosenblatt").origin).parent, quiet=1)  # As installing does.
-    for name in sys.argv[1:] or ("iris", "csv", "text", "sparse", "memory"):
+    for name in sys.argv[1:] or ("iris", "csv", "text", "sparse", "memory", "cluster"):
         with tempfile.TemporaryDirectory() as scratch:
             globals()[name](Path(scratch))

@@ -30,6 +30,7 @@ from rosenblatt.views.training import training_json, training_view
 @click.option("--resume", metavar="MODEL", help="Go on training a saved model or a checkpoint.")
 @click.option("--checkpoint", metavar="MODEL", help="Stream, and save the run here every few seconds.")
 @click.option("--stream/--no-stream", default=None, help="Train in bounded memory. Default: past 100 MB.")
+@click.option("--cluster", metavar="ADDRESS", help="Train on a Dask scheduler's workers, or: local, local:N.")
 @json_option
 @output_options
 @reading_options
@@ -44,6 +45,7 @@ def train(
     resume: str | None,
     checkpoint: str | None,
     stream: bool | None,
+    cluster: str | None,
     as_json: bool,
     outputs: Outputs,
     reading: Reading,
@@ -57,7 +59,9 @@ def train(
     if model not in (None, kind):
         raise InputError(tr("{path} holds a model of another kind: {kind}.", path=resume, kind=kind))
     chosen = settings_for(kind, settings, start and start.learner.settings)
-    request = Request(files, reading, kind, chosen, out, test, test_size, cv, start, checkpoint, stream)
+    request = Request(
+        files, reading, kind, chosen, out, test, test_size, cv, start, checkpoint, stream, cluster
+    )
     with terminal.progress_bar(tr("Training")) as progress:
         outcome = run_training(request, progress)
     if as_json:

@@ -107,6 +107,8 @@ def _counts_up(cells: list[str], full: list[list[str]]) -> bool:
 
 def _stands_apart(first: list[str], rest: list[list[str]]) -> bool:
     """In a table with no numbers, a header is a row whose cells do not come again below."""
+    if any(len(cell) > 100 for cell in first):
+        return False
     columns = [
         [fold(cells[j]) for cells in rest if len(cells) > j and cells != first] for j in range(len(first))
     ]

@@ -1,7 +1,7 @@
 """Labelled rows as a model takes them, and a model's training on them."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
@@ -62,16 +62,20 @@ def add_classes(model: Model, names: Sequence[str]) -> None:
         model.classes, model.class_values = classes, None
 
 
+def class_weights(model: Model) -> Any:
+    """The setting `class_weight`, with each class given by its position."""
+    weights = model.learner.settings.class_weight
+    if not isinstance(weights, Mapping):
+        return weights
+    return dict(
+        zip(positions(list(map(str, weights)), model.classes).tolist(), weights.values(), strict=True)
+    )
+
+
 def importance(model: Model, labels: Array) -> Array | None:
-    weights = getattr(model.learner.settings, "class_weight", None)
-    if isinstance(weights, Mapping):
-        weights = dict(
-            zip(positions(list(map(str, weights)), model.classes).tolist(), weights.values(), strict=True)
-        )
-    return row_importance(labels, range(len(model.classes)), weights)
+    return row_importance(labels, range(len(model.classes)), class_weights(model))
 
 
 def check_class_weights(model: Model) -> None:
-    weights = getattr(model.learner.settings, "class_weight", None)
-    if isinstance(weights, Mapping):
+    if isinstance(weights := model.learner.settings.class_weight, Mapping):
         check_wanted(list(map(str, weights)), model.classes)

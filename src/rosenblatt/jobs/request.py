@@ -1,8 +1,10 @@
 """What training is asked to do, and what comes of it."""
 
+import math
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +16,7 @@ from rosenblatt.data.columns import Columns
 from rosenblatt.data.model_file import Model
 from rosenblatt.data.options import Reading
 from rosenblatt.jobs.evaluate import Score
-from rosenblatt.training.models import learner_class
+from rosenblatt.training.models import MIXABLE, learner_class
 
 MAX_WEIGHTS = 2**27  # Features times classes.
 
@@ -32,6 +34,7 @@ class Request:
     resume: Model | None = None
     checkpoint: str | None = None
     stream: bool | None = None
+    cluster: str | None = None
 
     @property
     def needs_all_rows(self) -> bool:
@@ -53,6 +56,22 @@ class Request:
             Path(self.test).stat()
         for output in (self.out, self.checkpoint):
             check_output(output, *self.paths, self.test)
+
+        if self.cluster:
+            self._check_cluster()
+
+    def _check_cluster(self) -> None:
+        if self.kind not in MIXABLE:
+            raise InputError(tr("A cluster trains these models only: {kinds}.", kinds=", ".join(MIXABLE)))
+        if self.needs_all_rows or self.stream or self.checkpoint or self.resume or "-" in self.paths:
+            raise InputError(
+                tr(
+                    "--cluster does not go with standard input, --test-size, --cv, "
+                    "--drop-duplicates, --stream, --checkpoint or --resume."
+                )
+            )
+        if not find_spec("distributed"):
+            raise InputError(tr('--cluster needs Dask. Install "rosenblatt[cluster]".'))
 
     def new_model(self, columns: Columns, classes: list[str]) -> Model:
         if columns.width * (len(classes) if len(classes) > 2 else 1) > MAX_WEIGHTS:
@@ -89,10 +108,10 @@ class Outcome:
     model: Model
     columns: Columns
     counts: list[int]  # Rows of each class.
-    X: Matrix  # The training rows, or a stream's last chunk...
+    X: Matrix  # The training rows, a stream's last chunk or a cluster's sample...
     labels: Array  # ...and their classes.
     dropped: dict[str, str] = field(default_factory=dict)
-    train_accuracy: float = 0.0
+    train_accuracy: float = math.nan
     header_line: int | None = None
     test: Score | None = None
     fold_accuracies: list[float] = field(default_factory=list)

@@ -14,6 +14,7 @@ from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
+from rosenblatt.data.columns import Columns
 from rosenblatt.data.examples import report_unlabelled
 from rosenblatt.data.files import Files
 from rosenblatt.data.labels import check_target, check_wanted, positions, sorted_classes
@@ -37,6 +38,15 @@ def usual_passes(rows: int, features: int) -> int:
     return min(20, -(-(1_000_000 + 10 * features) // rows))
 
 
+def first_columns(files: Files) -> tuple[Columns, dict[str, str]]:
+    """The columns as the first blocks show them, and those left out."""
+    head = joined(list(islice(files.tables(), 2)))
+    if not files.reading.classes:
+        check_target(head, target_column(head, files.reading))
+    columns, dropped = choose_columns(head, files.reading)
+    return columns.fitted(head), dropped
+
+
 def train_stream(request: Request, files: Files, progress: Progress) -> Outcome:
     with ExitStack() as opened:
         return _Run(request, files, progress, opened).outcome()
@@ -51,16 +61,12 @@ class _Run:
         self.model: Model | None = request.resumed_model() if self.checkpoints.continuing else None
         self.dropped: dict[str, str] = {}
         self.tested = [0, 0]  # Rows predicted right before they were learned, and rows predicted.
-        head = joined(list(islice(files.tables(), 2)))
         if self.model:
             self.columns = columns_of(self.model)
-            self.target = batches.label_column(head, self.columns, request.reading.target)
+            self.target = batches.label_column(next(files.tables()), self.columns, request.reading.target)
         else:
-            self.target = target_column(head, request.reading)
-            if not request.reading.classes:
-                check_target(head, self.target)
-            columns, self.dropped = choose_columns(head, request.reading)
-            self.columns = columns.fitted(head)
+            self.columns, self.dropped = first_columns(files)
+            self.target = self.columns.target
 
     def outcome(self) -> Outcome:
         epochs = self.request.settings.epochs

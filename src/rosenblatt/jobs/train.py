@@ -38,7 +38,11 @@ def train(request: Request, progress: Progress) -> Outcome:
     reading = request.reading
     with Files(request.paths, reading, columns_of(start).names if start else ()) as files:
         may_stream = request.stream is None and not request.needs_all_rows
-        if request.stream or request.checkpoint or (may_stream and files.is_longer(IN_MEMORY_BYTES)):
+        if request.cluster:
+            from rosenblatt.jobs.cluster import train_on_cluster
+
+            outcome = train_on_cluster(request, files, progress)
+        elif request.stream or request.checkpoint or (may_stream and files.is_longer(IN_MEMORY_BYTES)):
             outcome = train_stream(request, files, progress)
         elif start:
             outcome = _continue(request, files.whole(), progress)
@@ -54,7 +58,8 @@ def train(request: Request, progress: Progress) -> Outcome:
             )
         )
     outcome.header_line = files.layout.header_line
-    outcome.train_accuracy = float(np.mean(model.learner.predict(outcome.X) == outcome.labels))
+    if not request.cluster:  # Its workers have counted.
+        outcome.train_accuracy = float(np.mean(model.learner.predict(outcome.X) == outcome.labels))
     if request.out:  # Before the test, so that a bad test file loses no training.
         write_model(model, request.out)
         log.info(tr("Saved the model as {path}.", path=request.out))
