@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import signal
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -83,19 +84,11 @@ def train_on_cluster(request: Request, files: Files, progress: Progress) -> Outc
 
 @contextmanager
 def _connected(address: str, n_files: int) -> Iterator[None]:
+    logging.getLogger("asyncio").setLevel(logging.CRITICAL)  # It reports each task that Ctrl-C abandons.
     with ExitStack() as opened:
         target: Any = address
         if local := re.fullmatch(r"local(?::([1-9]\d{0,2}))?", address):
-            target = LocalCluster(
-                n_workers=int(local[1] or min(n_files, os.cpu_count() or 1)),
-                threads_per_worker=1,
-                memory_limit=0,
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",  # The scheduler serves HTTP here even with no dashboard.
-                scheduler_kwargs={"dashboard": False},
-                silence_logs=logging.CRITICAL,
-            )
-            opened.enter_context(target)
+            target = opened.enter_context(_local_cluster(int(local[1] or min(n_files, os.cpu_count() or 1))))
         try:
             client = opened.enter_context(Client(target, timeout=CONNECT_SECONDS))
         except (OSError, ValueError) as error:
@@ -108,6 +101,23 @@ def _connected(address: str, n_files: int) -> Iterator[None]:
             raise InputError(
                 tr("Workers keep dying, perhaps for want of memory. Use more or smaller files.")
             ) from error
+
+
+def _local_cluster(workers: int) -> LocalCluster:
+    # Workers inherit this, so Ctrl-C reaches only the command, which then closes them without tracebacks.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            memory_limit=0,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",  # The scheduler serves HTTP here even with no dashboard.
+            scheduler_kwargs={"dashboard": False},
+            silence_logs=logging.CRITICAL,
+        )
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 class _Collector(logging.Handler):
