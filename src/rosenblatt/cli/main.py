@@ -1,5 +1,7 @@
 """The `rosenblatt` command: finds the subcommand and sets up the terminal."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -43,4 +45,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.
+    # Searching the imported modules for garbage, as they load and again at exit, takes a tenth of a second.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     cli()

@@ -2,11 +2,13 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 from rosenblatt.basics import notices
 from rosenblatt.basics.language import tr
@@ -20,15 +22,24 @@ HELPER = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cpytho
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import its whole library and SciPy: half the time of a small command.
+
+        Code that allocates nothing needs none of that.
+        """
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
-    """Compile on first call. The result runs without the GIL and is cached where a folder is writable."""
-    options = {"nogil": True, "error_model": "numpy", **options}
+    """Compile on first call. The result may not allocate, runs without the GIL, and is cached on disk."""
     # Numba notices edits to a function's own file only, but names its cache after this.
     function.__qualname__ = f"{function.__name__}_{_SOURCES:08x}"
-    try:
-        return numba.njit(function, cache=True, **options)
-    except RuntimeError:  # No writable folder.
-        return numba.njit(function, **options)
+    compiled = numba.njit(function, **{"nogil": True, "error_model": "numpy", "_nrt": False, **options})
+    with suppress(RuntimeError):  # No writable folder.
+        compiled._cache = _Cache(function)
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -70,9 +70,9 @@ for _function in (
 ):
     _expose(_function)
 
-advance = kernel(epochs.advance, _nrt=False)
-classify = kernel(passes.classify, _nrt=False)
-classify_row = kernel(passes.classify_row, _nrt=False)
-replay = kernel(history.replay, _nrt=False)
-vote = kernel(history.vote, _nrt=False)
-tally_columns = kernel(passes.tally_columns, _nrt=False)
+advance = kernel(epochs.advance)
+classify = kernel(passes.classify)
+classify_row = kernel(passes.classify_row)
+replay = kernel(history.replay)
+vote = kernel(history.vote)
+tally_columns = kernel(passes.tally_columns)

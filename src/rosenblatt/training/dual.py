@@ -105,7 +105,9 @@ class DualRun:
         if len(new) > self.room:  # Again, without the rows that came too late.
             new = new[: self.room]
             known[new] = True
-            updates, after, change = self._apply_rule(self.labels[rows], importance * known, scores, order, gram)
+            updates, after, change = self._apply_rule(
+                self.labels[rows], importance * known, scores, order, gram
+            )
         scores[:] = after
         self.coefficients[rows] += change
         self.supports[rows[new]] = True
