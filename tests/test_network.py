@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from rosenblatt import InputError, MultilayerPerceptron, load, save
 from rosenblatt.training import backprop, descent_wide, network
+from rosenblatt.training.batches import WIDE_ROWS
 from rosenblatt.training.descent import Descent
 
 XOR = parity(2)
@@ -201,9 +202,7 @@ def test_float32_stays_float32(form):
 
 def test_wide_sparse_rows_move_only_their_own_weights():
     X, y = random_table(30, 5, 3)
-    wide = sparse.hstack(
-        [sparse.csr_array(X), sparse.csr_array((30, descent_wide.WIDE_SPARSE))], format="csr"
-    )
+    wide = sparse.hstack([sparse.csr_array(X), sparse.csr_array((30, WIDE_ROWS))], format="csr")
     model = MultilayerPerceptron(8, epochs=20, batch_size=7, weight_decay=0)
     for lazy, dense in zip(model.fit(wide, y).layers_, model.fit(wide.toarray(), y).layers_, strict=True):
         assert lazy == pytest.approx(dense, abs=1e-9)
@@ -264,3 +263,13 @@ def test_a_bad_setting_is_named(setting):
 def test_an_absurd_size_is_refused():
     with pytest.raises(InputError, match="The limit is"):
         MultilayerPerceptron((10**6, 10**6)).fit(*XOR)
+
+
+def test_a_model_file_leaves_out_unused_columns(tmp_path):
+    X = sparse.eye_array(40, 100_000, format="csr")
+    model = MultilayerPerceptron(20, epochs=3).fit(X[:30], np.arange(30) % 2)
+    save(model, tmp_path / "model")
+    assert (
+        tmp_path / "model"
+    ).stat().st_size < 8 * 100_000 * 7  # The weights alone have 20 numbers a column.
+    assert np.array_equal(load(tmp_path / "model").decision_function(X), model.decision_function(X))

@@ -12,6 +12,8 @@ from rosenblatt.training.scaler import Scaler
 
 # Below this many numbers, NumPy alone is done before Numba has loaded.
 COMPILED_SIZE = 20_000
+# Rows wider than this are taken to use few of their columns.
+WIDE_ROWS = 2_000
 _CHUNK_ROWS = 4096
 
 
@@ -35,6 +37,16 @@ class Batches:
             self.scaled = np.empty((self.size, X.shape[1]), dtype)
         else:
             self.scaled = scaler(X, dtype)
+
+    def columns(self) -> Array:
+        """The columns that may be of use."""
+        if self.X.shape[1] <= WIDE_ROWS:
+            return np.arange(self.X.shape[1])
+        return (
+            np.flatnonzero(self.X.any(axis=0))
+            if isinstance(self.X, np.ndarray)
+            else np.unique(self.X.indices)
+        )
 
     def take(self, rows: Array) -> Matrix:
         """Valid until the next call."""

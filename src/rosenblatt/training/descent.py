@@ -23,7 +23,7 @@ class Pace(NamedTuple):
 
 
 class Descent:
-    """Trains in place. The rows of `table` are all the weights, their velocities and their squared slopes."""
+    """Trains a table, as `network_table` describes it, in place."""
 
     def __init__(
         self, table: Array, sizes: list[int], activation: str, batches: Batches, pace: Pace, steps: int

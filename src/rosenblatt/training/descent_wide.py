@@ -7,16 +7,14 @@ import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.training import backprop
-from rosenblatt.training.batches import Batches
+from rosenblatt.training.batches import WIDE_ROWS, Batches
 from rosenblatt.training.descent import Descent
 from rosenblatt.training.threads import own_threads
-
-WIDE_SPARSE = 2_000
 
 
 def descent_class(batches: Batches, sizes: list[int]) -> type[Descent]:
     if not isinstance(batches.scaled, np.ndarray):
-        return SparseDescent if sizes[0] > WIDE_SPARSE else Descent
+        return SparseDescent if sizes[0] > WIDE_ROWS else Descent
     first = sizes[0] * sizes[1]
     worth_compiling = batches.source and len(batches.rows) * first > 200_000_000
     # BLAS's own threads are as good on large products.

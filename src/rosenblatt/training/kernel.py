@@ -10,7 +10,7 @@ from rosenblatt.training.dual import ONE_BLOCK, DualRun
 from rosenblatt.training.kernel_settings import KernelSettings
 from rosenblatt.training.learner import Learner, Progress
 from rosenblatt.training.scaler import Scaler
-from rosenblatt.training.similarity import Kernel, Points, variance
+from rosenblatt.training.similarity import Kernel, Points, mostly_zero, variance
 from rosenblatt.training.support import Support, stacked
 from rosenblatt.training.tables import SMALL_TABLE, by_class, check_finite, guessing_errors, saved
 
@@ -30,8 +30,7 @@ class KernelLearner(Learner):
             np.empty((0, n_features)), np.empty(0, np.int64), np.empty((0, 2 * self.n_scores))
         )
         self.seen = self.given = 0  # Rows visited, and rows passed in.
-        # Unless it is set, gamma is sharpness / variance.
-        self.sharpness, self.variance = 2.0 if settings.kernel == "rbf" else 1.0, 1.0
+        self.sharpness = self.variance = 1.0  # Unless it is set, gamma is their quotient.
         self._points: Points | None = None
 
     @property
@@ -95,6 +94,10 @@ class KernelLearner(Learner):
             rows = stacked(self.support.rows, X[np.flatnonzero(importance)[:: 1 + X.shape[0] // 4096]])
             spread = variance(self.kernel.scaler(rows, float))
             self.variance = spread if spread > 1e-200 else 1.0
+            if (
+                self.settings.kernel == "rbf" and not self.given
+            ):  # Sparse rows, like texts, are all far apart.
+                self.sharpness = 0.25 if mostly_zero(rows) else 2.0
 
     def _run(self, X: Matrix, labels: Array, importance: Array) -> DualRun:
         scores, room = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.language import tr
-from rosenblatt.training import backprop
+from rosenblatt.training import backprop, network_table
 from rosenblatt.training import network_plan as plan
 from rosenblatt.training.batches import Batches
 from rosenblatt.training.descent import Descent
@@ -20,6 +20,7 @@ from rosenblatt.training.starts import Starts
 from rosenblatt.training.tables import by_class, check_finite, saved
 from rosenblatt.training.threads import side_by_side
 
+_ACTIVATIONS = ("sigmoid", "tanh", "relu")  # As model files number them.
 _QUIET_WORK = 4_000_000_000
 _NUMBERS_PER_PASS = 2**18
 
@@ -32,7 +33,7 @@ class NetworkLearner(Learner):
         super().__init__(settings, n_features, n_classes)
         self.activation = plan.choose_activation(settings, n_features)
         self.scaler = Scaler.neutral(n_features)
-        self.table: Any = None  # As `Descent` describes. It takes the precision of the first rows.
+        self.table: Any = None  # As `network_table` describes. It takes the precision of the first rows.
         self.steps = self.seen = self.restarts = 0
 
     @property
@@ -90,7 +91,7 @@ class NetworkLearner(Learner):
     def _descent(self, batches: Batches, start: int, boldness: int, epochs: int | None) -> Descent:
         if start or self.table is None:
             seed = [self.settings.random_state, start]
-            table, steps = plan.starting_table(self.sizes, batches.dtype, seed, boldness), 0
+            table, steps = network_table.starting(self.sizes, batches, seed, boldness), 0
         else:
             table, steps = self.table.copy(), self.steps
         pace = plan.choose_pace(self.settings, batches, self.seen + len(batches.rows), boldness, epochs)
@@ -125,18 +126,9 @@ class NetworkLearner(Learner):
         return descent, losses
 
     def add_classes(self, kept: Array, n_classes: int) -> None:
-        inputs, outputs = self.sizes[-2] + 1, self.sizes[-1]
-        known, self.n_classes = self.n_classes, n_classes
-        if self.table is None:
-            return
-        last = self.table[:, -inputs * outputs :].reshape(3, inputs, outputs)
-        opposite = last * np.array([-1, -1, 1], last.dtype)[:, None, None]
-        if n_classes == 2:  # A lone class is learned as the negative one.
-            grown = opposite if kept[0] == 1 else last
-        else:
-            grown = np.zeros((3, inputs, n_classes), last.dtype)
-            grown[:, :, kept] = last if known > 2 else np.dstack([opposite, last])[:, :, :known] / 2
-        self.table = np.hstack([self.table[:, : -inputs * outputs], grown.reshape(3, -1)])
+        if self.table is not None:
+            self.table = network_table.with_classes(self.table, self.sizes, kept, n_classes)
+        self.n_classes = n_classes
 
     def _signals(self, X: Matrix, layers: list[Array], first: int) -> list[Array]:
         """Those of `backprop.forward` from `first` on, worked out a few rows at a time."""
@@ -195,22 +187,17 @@ class NetworkLearner(Learner):
         return backprop.backward(self._layers(), self.activation, [X, *outputs], error)
 
     def state(self) -> dict[str, Array]:
-        weights, velocities, squares = self.table
-        counts = np.array(
-            [self.steps, self.seen, self.restarts, list(backprop.ACTIVATIONS).index(self.activation)]
-        )
+        counts = [self.steps, self.seen, self.restarts, _ACTIVATIONS.index(self.activation)]
         return {
-            "weights": weights,
-            "velocities": velocities,
-            "squares": squares,
-            "counts": counts,
+            **dict(zip(network_table.ROWS, self.table, strict=True)),
             **self.scaler.state(),
+            "counts": np.array(counts),
         }
 
     def restore(self, state: dict[str, Array]) -> None:
         count = backprop.count_weights(self.sizes)
-        table = np.array([saved(state, name, count) for name in ("weights", "velocities", "squares")])
-        self.table = table if table.dtype == np.float32 else table.astype(float)
-        self.steps, self.seen, self.restarts, activation = (max(0, int(n)) for n in saved(state, "counts", 4))
-        self.activation = list(backprop.ACTIVATIONS)[activation % 3]
+        table = np.array([saved(state, name, count) for name in network_table.ROWS])
+        self.table = table if table.dtype == np.float32 else table.astype(float, copy=False)
         self.scaler = Scaler.restored(state, self.n_features)
+        self.steps, self.seen, self.restarts, activation = (max(0, int(n)) for n in saved(state, "counts", 4))
+        self.activation = _ACTIVATIONS[activation % len(_ACTIVATIONS)]

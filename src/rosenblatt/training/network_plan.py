@@ -1,21 +1,18 @@
 """How a network is trained where its settings leave the choice open. `starts` explains boldness."""
 
 from math import sqrt
-from typing import Any
 
 import numpy as np
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.training import backprop
 from rosenblatt.training.batches import Batches
 from rosenblatt.training.descent import Pace
 from rosenblatt.training.network_settings import NetworkSettings
 from rosenblatt.training.tables import SMALL_TABLE
 
 NARROW_LAYER, WIDE_LAYER = 10, 50
-MOST_WEIGHTS = 500_000_000
 SETTLING_EPOCHS = 25
 
 
@@ -24,31 +21,6 @@ def choose_activation(settings: NetworkSettings, n_features: int) -> str:
     if settings.activation != "auto":
         return settings.activation
     return "tanh" if min([n_features, *settings.widths]) < NARROW_LAYER else "relu"
-
-
-def starting_table(sizes: list[int], dtype: Any, seed: list[int], boldness: int) -> Array:
-    """Random weights (Glorot and Bengio 2010), with their optimiser at rest."""
-    count = backprop.count_weights(sizes)
-    if count > MOST_WEIGHTS:
-        raise InputError(
-            tr(
-                "This network would have {count:,} weights. The limit is {limit:,}.",
-                count=count,
-                limit=MOST_WEIGHTS,
-            )
-        )
-    table = np.zeros((3, count), dtype)
-    table[0] = np.random.default_rng(seed).standard_normal(count, np.float32)
-    first, *later = backprop.as_layers(table[0], sizes)
-    for layer in later:
-        layer *= sqrt(2 / sum(layer.shape))
-    if boldness:  # Steep neurons, each minding its own part of the space (Nguyen and Widrow 1990).
-        first *= sizes[1] ** (1 / sizes[0]) / sqrt(len(first))
-    else:
-        first *= sqrt(2 / sum(first.shape))
-        if sizes[0] < NARROW_LAYER:  # Or in so few dimensions all the neurons would bend at the centre.
-            first[-1] *= 3
-    return table
 
 
 def choose_epochs(settings: NetworkSettings, batches: Batches, boldness: int) -> int:

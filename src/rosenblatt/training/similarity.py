@@ -40,7 +40,7 @@ class Kernel(NamedTuple):
         root = {"linear": 1, "poly": self.gamma, "rbf": 2 * self.gamma}[self.name] ** 0.5
         scaler = self.scaler._replace(gain=self.scaler.gain * root)
         rows = scaler(X.astype(np.promote_types(X.dtype, dtype), copy=False), dtype)
-        if not isinstance(rows, np.ndarray) and 20 * rows.nnz > rows.shape[0] * rows.shape[1]:
+        if not isinstance(rows, np.ndarray) and not mostly_zero(rows):
             rows = rows.toarray()  # At this density BLAS is much faster.
         squares = (
             np.einsum("ij,ij->i", rows, rows) if isinstance(rows, np.ndarray) else (rows * rows).sum(axis=1)
@@ -84,6 +84,11 @@ class Kernel(NamedTuple):
             return 1.0
         sizes = points.squares if self.name == "linear" else (points.squares + self.coef0) ** self.degree
         return float(sizes.mean()) + self.bias
+
+
+def mostly_zero(rows: Matrix) -> bool:
+    filled = np.count_nonzero(rows if isinstance(rows, np.ndarray) else rows.data)
+    return bool(20 * filled < rows.shape[0] * rows.shape[1])
 
 
 def variance(rows: Matrix) -> float:

@@ -15,7 +15,7 @@ from rosenblatt.training.network_settings import NetworkSettings
 from rosenblatt.training.tables import SMALL_TABLE, guessing_errors
 
 # In multiply-adds: what all starts may take together, and the cost of a step however small.
-RESTART_WORK = 40_000_000_000
+RESTART_WORK = 25_000_000_000
 STEP_WORK = 1_000_000
 # Halves of a table this small say nothing about each other.
 TINY_TABLE = 64
