@@ -83,7 +83,6 @@ def text(folder):
     train, test = made(file_makers.definitions, folder)
     peers = {"scikit-learn": ("text", [train], test)}
     race("WordNet definitions, 45 classes", train, test, ["--test-size", 0], peers)
-    race("The same with --epochs 3", train, test, ["--test-size", 0, "--epochs", 3], peers)
 
 
 def sparse(folder):
