@@ -12,6 +12,7 @@ from rosenblatt import InputError, KernelPerceptron, Perceptron, load, save
 from rosenblatt.training.dual import ONE_BLOCK
 
 PLAIN = {"average": False, "shuffle": False, "margin": 0, "scale": False}
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 
 def whole_numbers(rows, classes):
@@ -127,3 +128,10 @@ def test_a_state_that_points_outside_its_rows_is_refused():
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         KernelPerceptron(**setting).fit(*parity(2))
+
+
+@pytest.mark.parametrize(("padding", "budget"), [(0, 50_000), (200, 50_000), (0, 1500)])
+def test_large_noisy_data_is_learned_well(padding, budget):
+    X, y = make_moons(16_000, noise=0.3, random_state=0)  # The best possible is about 0.91.
+    X = np.pad(X, [(0, 0), (0, padding)], "wrap")
+    assert KernelPerceptron(budget=budget).fit(X[:12_000], y[:12_000]).score(X[12_000:], y[12_000:]) > 0.9

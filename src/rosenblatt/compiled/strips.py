@@ -4,15 +4,20 @@ BLAS's own threads send all the weights from core to core at every step. Here a 
 step is far shorter than waking a thread, so the helper polls; a strip that it is late for is done without it.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.compiled.jit import kernel
 from rosenblatt.compiled.network import descend, gather
+
+# `np.dot` needs Numba's runtime, which loading a cached kernel does not start.
+cpu_target.target_context.refresh()
 
 STRIPS = 4
 # The board holds each strip's status on a cache line of its own, and then the orders.
@@ -46,6 +51,11 @@ def _swap(typing_context: Any, board: Any, place: Any, old: Any, new: Any) -> An
     return types.boolean(board, types.intp, types.int64, types.int64), generate
 
 
+@partial(kernel, _nrt=True)
+def _multiply(left: Array, right: Array, product: Array) -> None:
+    np.dot(left, right, product)
+
+
 @kernel
 def _work_on(strip: int, board: Array, job: Any) -> None:
     """Take the step that the last batch left owing, and then sum the next batch while the weights are near."""
@@ -55,11 +65,11 @@ def _work_on(strip: int, board: Array, job: Any) -> None:
     width, own = last - first, slice(first * neurons, last * neurons)
     inputs = scaled[strip, : len(chosen) * width].reshape(len(chosen), width)
     if old:
-        np.dot(inputs[:old].T, share[:old], slopes[own].reshape(width, neurons))
+        _multiply(inputs[:old].T, share[:old], slopes[own].reshape(width, neurons))
         descend(table[0, own], table[1, own], table[2, own], slopes[own], numbers)
     if new:
         gather(X, chosen[:new], first, centre[first:last], gain[first:last], inputs)
-        np.dot(inputs[:new], table[0, own].reshape(width, neurons), sums[strip, :new])
+        _multiply(inputs[:new], table[0, own].reshape(width, neurons), sums[strip, :new])
     _swap(board, strip * _LINE, _TAKEN, _DONE)
 
 

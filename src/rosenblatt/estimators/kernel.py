@@ -16,7 +16,7 @@ class KernelPerceptron(Estimator):
     ----------
     kernel : "rbf" is exp(-gamma * |x - z|^2), "poly" is (gamma * x.z + coef0)^degree, "linear" is x.z.
     gamma : applies to the scaled features. None chooses it from their variance.
-    budget : the most rows that the model may keep. Once it is full, only those rows cause updates.
+    budget : the most rows that the model may keep. Training stops, with a warning, when it would keep more.
     average : whether to predict with the mean of the coefficients after every row, or with the last.
     scale : whether to train on standardised features.
 

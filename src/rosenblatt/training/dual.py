@@ -42,6 +42,8 @@ class DualRun:
         self.kernel, self.settings, self.seen, self.room = kernel, settings, seen, room
         self.scores, self.coefficients = scores, np.zeros_like(scores)
         self.supports = np.zeros(len(labels), bool)
+        self.full = False  # Whether the budget has turned a row away, which ends training.
+        self.wide = X.shape[1] > 100
         self.losses: list[int] = []
         self.active, self.points = np.arange(len(labels)), kernel.points(X, len(labels))
         self.gram = self._gram(self.active) if len(labels) <= ONE_BLOCK else None
@@ -53,7 +55,9 @@ class DualRun:
 
     def epoch(self) -> Iterator[float]:
         """Visit the rows once. Yields the fraction done along the way."""
-        if self.losses and self.gram is None:
+        # Elsewhere easy rows must stay, to hold the boundary against noisy ones.
+        wide_and_settling = self.wide and len(self.losses) > 1 and self.losses[-1] < 0.75 * self.losses[-2]
+        if wide_and_settling and self.gram is None and self.settings.margin == "auto":
             self._retire()
         order, seen = np.arange(len(self.active)), self.seen
         if self.settings.shuffle:
@@ -63,31 +67,32 @@ class DualRun:
             yield from self._in_blocks(order)
         else:
             self._learn(self.active, self.scores, order, self.gram)
-        self.seen = seen + len(self.labels)
+        if not self.full:
+            self.seen = seen + len(self.labels)
         if not np.isfinite(self.scores).all():
             refuse_not_finite(self.X)
 
     def _in_blocks(self, order: Array) -> Iterator[float]:
         # Each block takes a pass over the rows, which wide ones must spread over more work.
-        size = 1024 if self.X.shape[1] > 100 else 512
+        size = 1024 if self.wide else 512
         blocks = [order[start : start + size] for start in range(0, len(order), size)]
         scores = self.scores[self.active]
-        for first in range(0, len(blocks), _GRAMS_AT_ONCE):
-            group = blocks[first : first + _GRAMS_AT_ONCE]
-            for block, gram in zip(group, side_by_side(self._gram, group), strict=True):
-                change = self._learn(self.active[block], scores[block], np.arange(len(block)), gram)
-                moved = change.any(axis=1)
-                scores += self.kernel.sums(self.points, self.points.part(block[moved]), change[moved])
-            yield first / len(blocks)
+        groups = (blocks[first : first + _GRAMS_AT_ONCE] for first in range(0, len(blocks), _GRAMS_AT_ONCE))
+        grams = (gram for group in groups for gram in side_by_side(self._gram, group))
+        for done, (block, gram) in enumerate(zip(blocks, grams, strict=True)):
+            change = self._learn(self.active[block], scores[block], np.arange(len(block)), gram)
+            moved = change.any(axis=1)
+            scores += self.kernel.sums(self.points, self.points.part(block[moved]), change[moved])
+            if self.full:
+                break
+            yield done / len(blocks)
         self.scores[self.active] = scores
 
     def _retire(self) -> None:
-        """Stop visiting rows that the budget has no room for, or that were never near an automatic margin."""
-        kept = self.supports[self.active] | (self.room > 0)
-        if self.settings.margin == "auto":
-            scores = by_class(np.hsplit(self.scores[self.active], 2)[0])
-            own = scores[np.arange(len(scores)), self.labels[self.active], None]
-            kept &= self.supports[self.active] | ((own - scores < 2 * self.margin).sum(axis=1) > 1)
+        """Stop visiting the rows that have caused no update and are far beyond the margin."""
+        scores = by_class(np.hsplit(self.scores[self.active], 2)[0])
+        own = scores[np.arange(len(scores)), self.labels[self.active], None]
+        kept = self.supports[self.active] | ((own - scores < 2 * self.margin).sum(axis=1) > 1)
         self.active, self.points = self.active[kept], self.points.part(kept)
 
     @np.errstate(all="ignore")
@@ -99,31 +104,25 @@ class DualRun:
 
     def _learn(self, rows: Array, scores: Array, order: Array, gram: Array) -> Array:
         """Learn from a block within the budget. Renews its `scores`, and returns its coefficients' change."""
-        importance, known = self.importance[rows], self.supports[rows]
-        updates, after, change = self._apply_rule(self.labels[rows], importance, scores, order, gram)
-        new = order[(change.any(axis=1) & ~known)[order]]
-        if len(new) > self.room:  # Again, without the rows that came too late.
-            new = new[: self.room]
-            known[new] = True
-            updates, after, change = self._apply_rule(
-                self.labels[rows], importance * known, scores, order, gram
-            )
+        updates, after, change = self._apply_rule(rows, scores, order, gram)
+        new = np.flatnonzero((change.any(axis=1) & ~self.supports[rows])[order])
+        if len(new) > self.room:  # Again, as far as the first row that there is no room for.
+            order, new, self.full = order[: new[self.room]], new[: self.room], True
+            updates, after, change = self._apply_rule(rows, scores, order, gram)
         scores[:] = after
         self.coefficients[rows] += change
-        self.supports[rows[new]] = True
-        self.seen, self.room = self.seen + len(rows), self.room - len(new)
+        self.supports[rows[order[new]]] = True
+        self.seen, self.room = self.seen + len(order), self.room - len(new)
         self.losses[-1] += updates
         return change
 
-    def _apply_rule(
-        self, labels: Array, importance: Array, scores: Array, order: Array, gram: Array
-    ) -> tuple[int, Array, Array]:
-        size, outputs = len(order), scores.shape[1] // 2
+    def _apply_rule(self, rows: Array, scores: Array, order: Array, gram: Array) -> tuple[int, Array, Array]:
+        size, outputs = len(rows), scores.shape[1] // 2
         table = np.zeros((2 * outputs, 2 * size))
         weights, lag = table[:outputs], table[outputs:]
         table[:, :size] = scores.T
         source: Any = Gram(gram)
-        examples = Examples(source, labels, importance, order, np.empty(0, np.int32))
+        examples = Examples(source, self.labels[rows], self.importance[rows], order, np.empty(0, np.int32))
         state = State(weights, weights, lag, np.empty(outputs))
         updates = learn_block(examples, state, TIES[self.settings.tie], float(self.margin), self.seen)
         if updates == NOT_FINITE:

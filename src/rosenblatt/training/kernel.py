@@ -45,9 +45,8 @@ class KernelLearner(Learner):
         # Distances do not depend on the centre, and round far less about it.
         if name != "rbf" and not (self.settings.scale and intercept):
             scaler = scaler._replace(centre=np.zeros(self.n_features))
-        bias = intercept * (
-            0.02 if name == "rbf" else 1.0
-        )  # A step of 1 would swamp the RBF kernel's values.
+        # A bias that moved in steps of 1 would swamp the RBF kernel's values.
+        bias = intercept * (0.02 if name == "rbf" else 1.0)
         gamma = float(self.settings.gamma or self.sharpness / self.variance)
         return Kernel(name, gamma, self.settings.degree, float(self.settings.coef0), bias, scaler)
 
@@ -94,27 +93,26 @@ class KernelLearner(Learner):
             rows = stacked(self.support.rows, X[np.flatnonzero(importance)[:: 1 + X.shape[0] // 4096]])
             spread = variance(self.kernel.scaler(rows, float))
             self.variance = spread if spread > 1e-200 else 1.0
-            if (
-                self.settings.kernel == "rbf" and not self.given
-            ):  # Sparse rows, like texts, are all far apart.
+            if self.settings.kernel == "rbf" and not self.given:
+                # Sparse rows, such as texts, are all far apart and need a wider kernel.
                 self.sharpness = 0.25 if mostly_zero(rows) else 2.0
 
     def _run(self, X: Matrix, labels: Array, importance: Array) -> DualRun:
-        scores, room = (
-            self._sums(X, self.support.coefficients),
-            self.settings.budget - len(self.support.places),
-        )
-        return DualRun(X, labels, importance, self.kernel, self.settings, scores, self.seen, max(0, room))
+        scores = self._sums(X, self.support.coefficients)
+        room = max(0, self.settings.budget - len(self.support.places))
+        return DualRun(X, labels, importance, self.kernel, self.settings, scores, self.seen, room)
 
     def _trained(self, X: Matrix, labels: Array, importance: Array, progress: Progress | None) -> DualRun:
         run, n_rows, settings = self._run(X, labels, importance), len(labels), self.settings
         epochs = settings.epochs or max(2, min(20, 600_000 // n_rows), 2_000 // n_rows)
         if not (settings.epochs or settings.average):  # The last weights are of use only once they are right.
             epochs = max(epochs, min(10_000, 2_000_000_000 // n_rows**2))
-        while len(run.losses) < epochs and run.losses[-1:] != [0]:
+        while len(run.losses) < epochs and run.losses[-1:] != [0] and not run.full:
             for done in run.epoch():
                 if progress and n_rows > 2 * ONE_BLOCK:
                     progress((len(run.losses) + done) / epochs)
+        if run.full:
+            return run
         # Epochs after a clean one only draw the average toward the last weights, which takes no pass.
         if settings.epochs:
             run.seen += (epochs - len(run.losses)) * n_rows
@@ -125,9 +123,8 @@ class KernelLearner(Learner):
 
     def _narrowing(self, X: Matrix, labels: Array, importance: Array) -> float:
         """How much narrower a kernel is clearly better on rows held out, or on a small table's own rows."""
-        taught = judged = np.random.default_rng(self.settings.random_state).permutation(
-            np.flatnonzero(importance)
-        )
+        random = np.random.default_rng(self.settings.random_state)
+        taught = judged = random.permutation(np.flatnonzero(importance))
         if len(taught) > SMALL_TABLE:
             taught, judged = taught[0::2][:_TRIAL_ROWS], taught[1::2][:_TRIAL_ROWS]
         errors = []
@@ -147,9 +144,9 @@ class KernelLearner(Learner):
         self.seen, self.given, self._points = run.seen, self.given + len(run.labels), None
         self.losses += run.losses
         self.advice = None
-        if run.room == 0:
+        if run.full:
             self.advice = tr(
-                "The budget of {budget:,} support rows is full, so other rows were not learned from. "
+                "The budget of {budget:,} support rows is full, so training stopped there. "
                 "Raise budget, or try MultilayerPerceptron.",
                 budget=self.settings.budget,
             )
