@@ -7,6 +7,7 @@ import warnings
 def best_time(job, budget=1.0):
     """The shortest of several runs, and the last result. A first run, which may compile, counts too."""
     times, spent = [], 0.0
+    time.sleep(0.15)  # BLAS threads spin for a while after the previous job, and would take a core.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         while spent < budget or (len(times) < 3 and spent < 15):

@@ -12,8 +12,12 @@ from rosenblatt import AveragedPerceptron
 from rosenblatt.data.examples import read_examples
 from rosenblatt.data.options import Reading
 
-LABEL_LAST = "adult.data banknote_authentication.csv breast-cancer-wisconsin.data ex2data1.txt hw1_18_train.dat"
-LABEL_LAST += " ionosphere.csv mlia-ch05-testSet.txt Raisin_Dataset.xlsx sonar.all-data.csv winequality-red.csv"
+LABEL_LAST = (
+    "adult.data banknote_authentication.csv breast-cancer-wisconsin.data ex2data1.txt hw1_18_train.dat"
+)
+LABEL_LAST += (
+    " ionosphere.csv mlia-ch05-testSet.txt Raisin_Dataset.xlsx sonar.all-data.csv winequality-red.csv"
+)
 TARGETS = dict.fromkeys(LABEL_LAST.split())
 TARGETS |= {"agaricus-lepiota.data": "1", "heart_scale": None, "penguins.csv": "1", "titanic-train.csv": "2"}
 

@@ -58,9 +58,29 @@ def test_weights_equal_scikit_learns(features):
     assert np.array_equal(ours.intercept_, theirs.intercept_)
 
 
-def test_wide_rows_of_many_classes_equal_the_reference():
-    X, y = problem(1, classes=12, rows=30, features=67)
-    assert Perceptron(epochs=2).fit(X, y).w_.tolist() == reference.train(X, y, 2)[0][-1]
+@pytest.mark.parametrize(("classes", "features"), [(12, 67), (33, 7)])
+def test_many_classes_equal_the_reference(classes, features):
+    X, y = problem(1, classes, rows=40, features=features)
+    weights, p = reference.train(X, y, 2)[0][-1], Perceptron(epochs=2).fit(X, y)
+    assert p.w_.tolist() == weights
+    assert p.predict(X).tolist() == [reference.predict(weights, row, "positive") for row in X]
+
+
+@pytest.mark.parametrize("classes", [2, 7])
+def test_large_input_scores_alike_in_any_layout(classes):
+    X, y = problem(0, classes, rows=70_001, features=40)
+    p = Perceptron(epochs=1).fit(X, y)
+    expected = (X @ p.coef_.T + p.intercept_).squeeze()
+    for form in (
+        X,
+        X.astype(np.int8),
+        X.astype(">f8"),
+        np.asfortranarray(X, float),
+        X * 1.0,
+        sparse.csr_array(X),
+    ):
+        assert np.array_equal(p.decision_function(form), expected)
+    assert np.array_equal(p.decision_function(X[:1].astype(">f8")), expected[:1])
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -19,9 +19,8 @@ from rosenblatt.basics.language import tr
 from rosenblatt.estimators.labels import as_labels, encode, merged
 from rosenblatt.training.importance import check_weighted_classes, row_importance
 from rosenblatt.training.learner import Learner
+from rosenblatt.training.matrices import FLOATS, as_floats
 from rosenblatt.training.models import MIXABLE
-
-_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 
 
 def _is_dask(X: Any) -> bool:
@@ -152,7 +151,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
             check_is_fitted(self)
             return distributed.apply(getattr(self.learner_, method), X, self.n_features_in_)
-        X = self._matrix(X)
+        X = self._matrix(X, True, self.learner_class.scores_any_layout)
         result: Array = getattr(self.learner_, method)(X)
         return result
 
@@ -206,21 +205,29 @@ class Estimator(ClassifierMixin, BaseEstimator):
         given.update((name, value) for name, value in overrides.items() if name in given)
         return self.learner_class.Settings(**given)
 
-    def _matrix(self, X: Any, fitted: bool = True) -> Matrix:
+    def _matrix(self, X: Any, fitted: bool = True, any_layout: bool = False) -> Matrix:
         """X as learners take it. Plain arrays skip scikit-learn's checks, which cost more than a small fit."""
         known = vars(self)
         if fitted and "learner_" not in known:
             check_is_fitted(self, "learner_")
-        plain = np.asarray(X) if type(X) is list else X
-        if type(plain) is np.ndarray and plain.ndim == 2 and plain.size and "feature_names_in_" not in known:
-            if plain.dtype not in _FLOATS and plain.dtype.kind in "biu":
-                plain = plain.astype(np.float32 if plain.itemsize <= 2 else np.float64, order="C")
-            if plain.dtype in _FLOATS and (not fitted or plain.shape[1] == self.n_features_in_):
-                return np.ascontiguousarray(plain)
+        names = known.get("feature_names_in_")
+        if names is None:
+            plain = np.asarray(X) if type(X) is list else X
+        else:
+            familiar = (
+                fitted
+                and "columns_" not in known
+                and hasattr(X, "to_numpy")
+                and list(getattr(X, "columns", ())) == names.tolist()
+            )
+            plain = X.to_numpy() if familiar else None
+        table = type(plain) is np.ndarray and plain.ndim == 2 and plain.size and plain.dtype.kind in "fiub"
+        if table and (not fitted or plain.shape[1] == self.n_features_in_):
+            return plain if any_layout else as_floats(plain)
         if "columns_" in known and hasattr(X, "columns"):
             return known["columns_"].features(X)
         return validate_data(
-            self, X, reset=not fitted, accept_sparse="csr", dtype=_FLOATS, order="C", ensure_all_finite=False
+            self, X, reset=not fitted, accept_sparse="csr", dtype=FLOATS, order="C", ensure_all_finite=False
         )
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -15,6 +15,7 @@ from rosenblatt.estimators.labels import as_labels, encode, merged
 from rosenblatt.training.cluster import fit_on_shards
 from rosenblatt.training.importance import check_weighted_classes, row_importance
 from rosenblatt.training.learner import Learner
+from rosenblatt.training.matrices import FLOATS
 from rosenblatt.training.mixing import Shard
 
 
@@ -70,8 +71,7 @@ def _classes(y: Array) -> Array:
 
 
 def _matrix(block: Any) -> Matrix:
-    floats = [np.float64, np.float32]
-    return check_array(block, "csr", dtype=floats, order="C", ensure_all_finite=False, ensure_min_samples=0)
+    return check_array(block, "csr", dtype=FLOATS, order="C", ensure_all_finite=False, ensure_min_samples=0)
 
 
 def _shard(X: Any, y: Array, sample_weight: Array | None, classes: Array) -> Shard:

@@ -19,6 +19,9 @@ class Learner(ABC):
 
     kind: ClassVar[str]  # Its name in `--model` and in model files.
     Settings: ClassVar[Any]  # A frozen dataclass of the estimator's parameters, which checks them.
+    scores_any_layout: ClassVar[bool] = (
+        False  # Whether `scores` and `predict` take any array of real numbers.
+    )
 
     def __init__(self, settings: Any, n_features: int, n_classes: int) -> None:
         self.settings = settings

@@ -13,6 +13,7 @@ from rosenblatt.compiled.rows import CACHE_LINE, Dense, DenseForTwoClasses, Spar
 # Multiply-adds in one compiled call: some hundredths of a second, for which Ctrl-C has to wait.
 SLICE_WORK = 30_000_000
 ROW_OVERHEAD = 20
+FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 _UNSIGNED = {4: np.uint32, 8: np.uint64}
 
 
@@ -21,6 +22,12 @@ def read_only(array: Array) -> Array:
     view = array.view()
     view.setflags(write=False)
     return view
+
+
+def as_floats(X: Array) -> Array:
+    """A table of real numbers as a C-ordered array of floats, copied only if it is not one."""
+    small = X.dtype == np.float32 or X.itemsize <= 2
+    return np.ascontiguousarray(X, np.float32 if small else np.float64)
 
 
 def rows_of(X: Matrix, n_scores: int = 0) -> Dense | Sparse:

@@ -7,16 +7,23 @@ import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled import kernels
-from rosenblatt.training.matrices import refuse_not_finite, row_work, rows_of, slices
+from rosenblatt.training.matrices import FLOATS, SLICE_WORK, as_floats, refuse_not_finite, row_work, rows_of
 
 _THREADED_WORK = 4_000_000
+_CONVERTED_VALUES = 60_000
 _ONE_ROW = np.zeros(1, np.uint32)
 
 
 def classify(X: Matrix, weights: Array, tie: int, scores: Array | None = None) -> Array:
-    """Each row's class. Fills `scores` too, if given."""
+    """Each row's class. A dense X may have any order and real type. Fills `scores` too, if given."""
     classes = np.empty(X.shape[0], np.int32)
-    if len(classes) == 1 and type(X) is np.ndarray:
+    if (
+        len(classes) == 1
+        and type(X) is np.ndarray
+        and X.dtype in FLOATS
+        and X.flags.c_contiguous
+        and weights.flags.c_contiguous
+    ):
         into = np.empty(len(weights)) if scores is None else scores[0]
         classes[0] = found = kernels.classify_row(X, _ONE_ROW, weights, tie, into)
         finite = found >= 0
@@ -28,17 +35,28 @@ def classify(X: Matrix, weights: Array, tie: int, scores: Array | None = None) -
 
 
 def _classify_all(X: Matrix, weights: Array, tie: int, scores: Array | None, classes: Array) -> bool:
-    rows = rows_of(X, len(weights))
+    n_scores, dense = len(weights), isinstance(X, np.ndarray)
+    # Any other array is converted a few rows at a time, which stay in the cache until they are scored.
+    converting = dense and not (X.flags.c_contiguous and X.dtype in FLOATS)
+    size = 1 + (_CONVERTED_VALUES // X.shape[1] if converting else SLICE_WORK // 16 // row_work(X, n_scores))
+    first_rows = np.arange(min(size, len(classes)), dtype=np.uint32)
 
-    def classify_some(order: Array) -> bool:
-        part = slice(order[0], order[-1] + 1)
-        into = np.empty((1, len(weights))) if scores is None else scores[part]
-        return bool(kernels.classify(rows, order, weights, tie, into, classes[part]))
+    def classify_from(starts: range) -> bool:
+        finite = True
+        for start in starts:
+            part, order = slice(start, start + size), first_rows[: len(classes) - start]
+            rows, order = (as_floats(X[part]), order) if dense else (X, order + np.uint32(start))
+            into = np.empty((1, n_scores)) if scores is None else scores[part]
+            finite &= kernels.classify(rows_of(rows, n_scores), order, weights, tie, into, classes[part])
+        return finite
 
-    if len(classes) * row_work(X, len(weights)) < _THREADED_WORK:
-        return all(map(classify_some, slices(X, len(weights))))
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        return all(pool.map(classify_some, slices(X, 8 * len(weights))))
+    starts, work = range(0, len(classes), size), len(classes) * row_work(X, n_scores)
+    if work < _THREADED_WORK:
+        return classify_from(starts)
+    threads = min(os.cpu_count() or 1, 8)
+    jobs = max(threads, work // SLICE_WORK)
+    with ThreadPoolExecutor(threads) as pool:
+        return all(pool.map(classify_from, (starts[job::jobs] for job in range(jobs))))
 
 
 def errors(

@@ -28,6 +28,7 @@ class LinearModel(Learner):
     weights are plain bias-first arrays.
     """
 
+    scores_any_layout = True
     averaged: ClassVar[bool] = False
 
     def __init__(self, settings: Any, n_features: int, n_classes: int) -> None:
