@@ -1,7 +1,7 @@
 """Rows of cells, from any format."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -137,6 +137,19 @@ def joined(tables: Sequence[Table]) -> Table:
         lines=np.concatenate([table.lines for table in tables]),
         indexed=indexed,
     )
+
+
+def sample_of(tables: Iterable[Table], most_cells: int) -> Table:
+    """Rows spread evenly over tables whose total length is not known."""
+    parts, stride, cells = [], 1, 0
+    for table in tables:
+        parts.append(table.take(np.arange(0, len(table), stride)))
+        cells += parts[-1].size
+        if cells > most_cells:
+            whole = joined(parts)
+            parts, stride = [whole.take(np.arange(0, len(whole), 2))], min(2 * stride, 2**40)
+            cells = parts[0].size
+    return joined(parts)
 
 
 def from_frame(frame: Any) -> Table:

@@ -7,26 +7,23 @@ import signal
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from dask import compute, delayed, persist
+from dask import compute, config, delayed, persist
 from distributed import Client, KilledWorker, LocalCluster
 
 from rosenblatt.basics import notices
 from rosenblatt.basics.errors import InputError
-from rosenblatt.basics.language import current_language, language, tr
-from rosenblatt.data.columns import Columns
+from rosenblatt.basics.language import current_language, tr
 from rosenblatt.data.examples import report_unlabelled
 from rosenblatt.data.files import Files
-from rosenblatt.data.labels import check_wanted, labelled_rows, positions, sorted_classes
-from rosenblatt.data.layout import Layout
-from rosenblatt.data.options import Reading
-from rosenblatt.data.table import Table, joined
+from rosenblatt.data.labels import check_wanted, positions, sorted_classes
+from rosenblatt.data.table import joined
 from rosenblatt.jobs import batches
 from rosenblatt.jobs.request import Outcome, Request
+from rosenblatt.jobs.shards import Plan, read_shard, shard_of, survey
 from rosenblatt.jobs.stream import SAMPLE_CELLS, first_columns
 from rosenblatt.training.cluster import fit_on_shards
 from rosenblatt.training.learner import Learner, Progress
@@ -35,51 +32,35 @@ from rosenblatt.training.mixing import Shard
 CONNECT_SECONDS = 5
 
 
-class _Plan(NamedTuple):
-    """What a worker needs to read any of the files as the first is read."""
-
-    reading: Reading
-    layout: Layout
-    columns: Columns
-    language: str
-
-
-class _Part(NamedTuple):
-    """A file's rows of the wanted classes."""
-
-    table: Table
-    unlabelled: int
-    notices: list[str]
-
-
 def train_on_cluster(request: Request, files: Files, progress: Progress) -> Outcome:
     assert request.cluster
+    paths = [str(Path(path).resolve()) for path in request.paths]
     columns, dropped = first_columns(files)
-    plan = _Plan(request.reading, files.layout, columns, current_language())
-    with _connected(request.cluster, len(request.paths)):
-        sent = delayed(plan, traverse=False)
-        parts = persist(*(delayed(_read)(str(Path(path).resolve()), sent) for path in request.paths))
-        surveys = compute(*(delayed(_survey)(part, sent, SAMPLE_CELLS // len(parts)) for part in parts))
-        for text in dict.fromkeys(text for sample, _ in surveys for text in sample.notices):
+    plan = Plan(request.reading, files.layout, columns, current_language())
+    with _connected(request.cluster, len(paths)):
+        sent, cells = delayed(plan, traverse=False), SAMPLE_CELLS // len(paths)
+        surveys = compute(*(delayed(survey)(path, sent, cells) for path in paths))
+        for text in dict.fromkeys(text for found in surveys for text in found.notices):
             notices.log.info("%s", text)
-        report_unlabelled(sum(sample.unlabelled for sample, _ in surveys))
-        counts = sum((found for _, found in surveys), Counter[str]())
+        report_unlabelled(sum(found.unlabelled for found in surveys))
+        counts = sum((found.counts for found in surveys), Counter[str]())
         classes = sorted_classes(counts)
         check_wanted(request.reading.classes, classes)
         if not classes:
             raise InputError(tr("No row has a label."))
-        sample = joined([sample.table for sample, _ in surveys])
-        model = request.new_model(columns.fitted(sample), classes)
+        sample = joined([table for found in surveys for table in found.samples])
+        plan = plan._replace(columns=columns.fitted(sample))
+        model = request.new_model(plan.columns, classes)
         batches.check_class_weights(model)
-        sent = delayed(model.columns, traverse=False)
-        parts = persist(*(delayed(_shard)(part, sent, classes) for part in parts))  # Frees the tables.
-        fit_on_shards(model.learner, list(parts), batches.class_weights(model), progress)
+
+        sent = delayed(plan, traverse=False)
+        shards = persist(*(delayed(read_shard)(path, sent, classes) for path in paths))
+        fit_on_shards(model.learner, list(shards), batches.class_weights(model), progress)
         learner = delayed(model.learner, traverse=False)
-        right = sum(compute(*(delayed(_count_right)(learner, shard) for shard in parts)))
-    assert model.columns
-    X, labels, _ = _shard(_Part(sample, 0, []), model.columns, classes)
+        right = sum(compute(*(delayed(_count_right)(learner, shard) for shard in shards)))
+    X, labels, _ = shard_of(sample, plan, classes)
     by_class = np.bincount(positions(list(counts), classes), list(counts.values())).astype(np.int64).tolist()
-    return Outcome(model, model.columns, by_class, X, labels, dropped, right / counts.total())
+    return Outcome(model, plan.columns, by_class, X, labels, dropped, right / counts.total())
 
 
 @contextmanager
@@ -104,6 +85,8 @@ def _connected(address: str, n_files: int) -> Iterator[None]:
 
 
 def _local_cluster(workers: int) -> LocalCluster:
+    # Dask has workers hand freed memory back at once, and taking it again for each block halves their speed.
+    config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
     # Workers inherit this, so Ctrl-C reaches only the command, which then closes them without tracebacks.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
@@ -118,52 +101,6 @@ def _local_cluster(workers: int) -> LocalCluster:
         )
     finally:
         signal.signal(signal.SIGINT, handler)
-
-
-class _Collector(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self.texts: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.texts.append(record.getMessage())
-
-
-def _read(path: str, plan: _Plan) -> _Part:
-    said = _Collector()
-    notices.log.setLevel(logging.INFO)
-    notices.log.addHandler(said)
-    try:
-        with (
-            language(plan.language),
-            Files([path], replace(plan.reading, target=None), plan.layout.names) as files,
-        ):
-            files.layout, files.verbatim = plan.layout, [plan.columns.target]
-            table = files.whole()
-    finally:
-        notices.log.removeHandler(said)
-    _, names, codes = table.levels(plan.columns.target)
-    kept, unlabelled = labelled_rows(names, codes, plan.reading.classes)
-    return _Part(table if kept.all() else table.take(kept), unlabelled, said.texts)
-
-
-def _survey(part: _Part, plan: _Plan, cells: int) -> tuple[_Part, Counter[str]]:
-    """A sample that holds every category and the lowest index, and the rows of each class."""
-    table = part.table
-    rows = [np.arange(0, len(table), 1 + table.size // max(1, cells))]
-    for column in plan.columns.used:
-        if column.kind == "category":
-            rows.append(np.unique(table.levels(column.position).codes, return_index=True)[1])
-    if table.indexed is not None and table.indexed.nnz:
-        rows.append(np.searchsorted(table.indexed.indptr, [table.indexed.indices.argmin()], "right") - 1)
-    _, names, codes = table.levels(plan.columns.target)
-    counts = Counter(dict(zip(names, np.bincount(codes).tolist(), strict=True)))
-    return part._replace(table=table.take(np.unique(np.concatenate(rows)))), counts
-
-
-def _shard(part: _Part, columns: Columns, classes: list[str]) -> Shard:
-    _, names, codes = part.table.levels(columns.target)
-    return Shard(columns.features(part.table), positions(names, classes)[codes], None)
 
 
 def _count_right(learner: Learner, shard: Shard) -> int:

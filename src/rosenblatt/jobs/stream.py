@@ -20,7 +20,7 @@ from rosenblatt.data.files import Files
 from rosenblatt.data.labels import check_target, check_wanted, positions, sorted_classes
 from rosenblatt.data.model_file import Model
 from rosenblatt.data.roles import choose_columns, target_column
-from rosenblatt.data.table import Table, joined
+from rosenblatt.data.table import joined, sample_of
 from rosenblatt.jobs import batches
 from rosenblatt.jobs.checkpoint import Checkpoints
 from rosenblatt.jobs.predict import columns_of
@@ -79,7 +79,7 @@ class _Run:
         if learning and self._should_start_again():
             log.info(tr("The rows are not evenly mixed, so training starts again in a better order."))
             self.model, self.tested, done = None, [0, 0], 0
-            self.columns = self.columns.fitted(self._sample())
+            self.columns = self.columns.fitted(sample_of(self.files.tables(), SAMPLE_CELLS))
             spool = self._read(learning=False, spooling=True)
         tally = self.tally
         check_wanted(self.request.reading.classes, tally.names)
@@ -115,18 +115,6 @@ class _Run:
                 self._learn(batch.X, labels, testing=True)
             self.progress(self.files.fraction_read / (self.request.settings.epochs or 1))
         return spool
-
-    def _sample(self) -> Table:
-        """Rows from the whole length of the input."""
-        parts, stride, cells = [], 1, 0
-        for table in self.files.tables():
-            parts.append(table.take(np.arange(0, len(table), stride)))
-            cells += parts[-1].size
-            if cells > SAMPLE_CELLS:
-                whole = joined(parts)
-                parts, stride = [whole.take(np.arange(0, len(whole), 2))], 2 * stride
-                cells = parts[0].size
-        return joined(parts)
 
     def _learn(self, X: Matrix, numbers: Array, testing: bool) -> None:
         checkpoints, names = self.checkpoints, self.tally.names
