@@ -135,3 +135,10 @@ def test_large_noisy_data_is_learned_well(padding, budget):
     X, y = make_moons(16_000, noise=0.3, random_state=0)  # The best possible is about 0.91.
     X = np.pad(X, [(0, 0), (0, padding)], "wrap")
     assert KernelPerceptron(budget=budget).fit(X[:12_000], y[:12_000]).score(X[12_000:], y[12_000:]) > 0.9
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_stream_may_open_with_rows_of_no_weight():
+    X, y = parity(2)
+    model = KernelPerceptron().partial_fit(X, y, sample_weight=np.zeros(4)).partial_fit(X, y)
+    assert model.gamma_ == KernelPerceptron().partial_fit(X, y).gamma_

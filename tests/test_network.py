@@ -273,3 +273,9 @@ def test_a_model_file_leaves_out_unused_columns(tmp_path):
         tmp_path / "model"
     ).stat().st_size < 8 * 100_000 * 7  # The weights alone have 20 numbers a column.
     assert np.array_equal(load(tmp_path / "model").decision_function(X), model.decision_function(X))
+
+
+def test_a_stream_may_open_with_rows_of_no_weight():
+    model = MultilayerPerceptron().partial_fit(*XOR, sample_weight=np.zeros(4))
+    assert model.predict_proba(XOR[0]).sum(axis=1) == pytest.approx(1)
+    assert model.loss_ == []

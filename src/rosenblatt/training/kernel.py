@@ -88,12 +88,12 @@ class KernelLearner(Learner):
         self.stop_reason = "limit"
 
     def _gauge(self, X: Matrix, importance: Array) -> None:
-        if self.given < GAUGED_ROWS:
+        if (self.given < GAUGED_ROWS or not len(self.support.places)) and importance.any():
             self.scaler, self._points = self.scaler.measuring(X, importance), None
             rows = stacked(self.support.rows, X[np.flatnonzero(importance)[:: 1 + X.shape[0] // 4096]])
             spread = variance(self.kernel.scaler(rows, float))
             self.variance = spread if spread > 1e-200 else 1.0
-            if self.settings.kernel == "rbf" and not self.given:
+            if self.settings.kernel == "rbf" and not len(self.support.places):
                 # Sparse rows, such as texts, are all far apart and need a wider kernel.
                 self.sharpness = 0.25 if mostly_zero(rows) else 2.0
 
@@ -104,7 +104,8 @@ class KernelLearner(Learner):
 
     def _trained(self, X: Matrix, labels: Array, importance: Array, progress: Progress | None) -> DualRun:
         run, n_rows, settings = self._run(X, labels, importance), len(labels), self.settings
-        epochs = settings.epochs or max(2, min(20, 600_000 // n_rows), 2_000 // n_rows)
+        usual = max(20, 2_000 // n_rows) if n_rows <= ONE_BLOCK else max(2, min(10, 600_000 // n_rows))
+        epochs = settings.epochs or usual
         if not (settings.epochs or settings.average):  # The last weights are of use only once they are right.
             epochs = max(epochs, min(10_000, 2_000_000_000 // n_rows**2))
         while len(run.losses) < epochs and run.losses[-1:] != [0] and not run.full:

@@ -72,7 +72,8 @@ class NetworkLearner(Learner):
     def partial_fit(self, X: Matrix, labels: Array, importance: Array | None = None) -> None:
         importance = np.ones(len(labels)) if importance is None else importance
         scaler = self.scaler.measuring(X, importance) if self.settings.scale else self.scaler
-        if not importance.any():
+        if not importance.any():  # There is nothing to learn, but there must be weights to predict with.
+            self.table = self._descent(self._batches(X, labels, importance + 1, scaler), 0, 0, None).table
             return
         descent = self._descent(self._batches(X, labels, importance, scaler), 0, 0, None)
         self.losses.append(descent.epoch(self._seed()))
