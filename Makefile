@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench
+.PHONY: demo test check-install bench
 
 demo: .venv/installed
 	$(BIN)/rosenblatt train examples/iris.csv
@@ -12,6 +12,9 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n 2
+
+check-install:
+	$(PYTHON) tests/check_install.py
 
 # These two variables pin NumPy's matrix products to an older processor.
 bench: .venv/installed-bench

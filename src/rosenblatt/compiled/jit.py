@@ -49,7 +49,9 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 class _Announcer(event.Listener):
     def on_start(self, event: Any) -> None:
-        notices.once(tr("Compiling for this processor. This takes a few seconds, the first time only."))
+        notices.once(
+            tr("Compiling for this processor. This takes a few seconds, once for each kind of data.")
+        )
 
     def on_end(self, event: Any) -> None:
         pass
