@@ -91,7 +91,7 @@ def test_real_files(shared, tmp_path, name):
     assert is_libsvm(text)
     for path in (shared / name, tmp_path / "saved"):
         X, labels = read_libsvm(path)
-        assert (X != theirs).nnz == 0
+        assert (theirs != X).nnz == 0
         assert np.array_equal(labels, their_labels)
 
 

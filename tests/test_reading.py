@@ -142,6 +142,8 @@ def test_options_override_guesses(read):
         ("0,1,2\n0.5,0.25,1\n1.5,0.75,0\n", 2),
         ("age,2019,pay,y\n30,5,1,0\n40,2,2,1\n", 2),
         (",".join(map(str, range(400, 440, 4))) + ",y\n" + ("0.5," * 10 + "a\n") * 6, 6),
+        ("T;T;F\nT;F;T\nF;F;T\n", 3),
+        ("T;F\nF;T\n", 2),
         ("#f00,1,a\n#0f0,2,b\n#f00,3,a\n", 3),
         ("My data 2020\n1 2 3 a\n4 5 6 b\n7 8 9 a\n", 3),
         ("0,1,2\n1,0,1\n2,2,0\n", 3),

@@ -98,4 +98,4 @@ def _split_cells(
     return row, words
 
 
-split_cells = kernel(_split_cells, _nrt=False)
+split_cells = kernel(_split_cells)

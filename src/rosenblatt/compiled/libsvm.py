@@ -83,5 +83,5 @@ def _count(data: Array) -> tuple[int, int]:
     return lines, colons
 
 
-parse = kernel(_parse, _nrt=False)
-count = kernel(_count, _nrt=False)
+parse = kernel(_parse)
+count = kernel(_count)

@@ -113,4 +113,6 @@ def _stands_apart(first: list[str], rest: list[list[str]]) -> bool:
         [fold(cells[j]) for cells in rest if len(cells) > j and cells != first] for j in range(len(first))
     ]
     repeating = [j for j, column in enumerate(columns) if len(set(column)) < len(column)] or range(len(first))
+    if set(map(fold, first)) == set().union(*columns):  # Such as a short truth table in T and F.
+        return False
     return 2 * sum(fold(first[j]) in columns[j] for j in repeating) < len(repeating)

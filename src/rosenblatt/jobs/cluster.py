@@ -5,8 +5,9 @@ import os
 import re
 import signal
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,8 +39,7 @@ def train_on_cluster(request: Request, files: Files, progress: Progress) -> Outc
     columns, dropped = first_columns(files)
     plan = Plan(request.reading, files.layout, columns, current_language())
     with _connected(request.cluster, len(paths)):
-        sent, cells = delayed(plan, traverse=False), SAMPLE_CELLS // len(paths)
-        surveys = compute(*(delayed(survey)(path, sent, cells) for path in paths))
+        surveys = compute(*_spread(partial(survey, plan=plan, most_cells=SAMPLE_CELLS // len(paths)), paths))
         for text in dict.fromkeys(text for found in surveys for text in found.notices):
             notices.log.info("%s", text)
         report_unlabelled(sum(found.unlabelled for found in surveys))
@@ -53,14 +53,18 @@ def train_on_cluster(request: Request, files: Files, progress: Progress) -> Outc
         model = request.new_model(plan.columns, classes)
         batches.check_class_weights(model)
 
-        sent = delayed(plan, traverse=False)
-        shards = persist(*(delayed(read_shard)(path, sent, classes) for path in paths))
+        shards = persist(*_spread(partial(read_shard, plan=plan, classes=classes), paths))
         fit_on_shards(model.learner, list(shards), batches.class_weights(model), progress)
         learner = delayed(model.learner, traverse=False)
         right = sum(compute(*(delayed(_count_right)(learner, shard) for shard in shards)))
     X, labels, _ = shard_of(sample, plan, classes)
     by_class = np.bincount(positions(list(counts), classes), list(counts.values())).astype(np.int64).tolist()
     return Outcome(model, plan.columns, by_class, X, labels, dropped, right / counts.total())
+
+
+def _spread(read: Callable[[str], Any], paths: list[str]) -> list[Any]:
+    """A task for each file. With an input in common, Dask would gather them on the worker that held it."""
+    return [delayed(read)(path) for path in paths]
 
 
 @contextmanager
