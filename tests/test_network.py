@@ -279,3 +279,11 @@ def test_a_stream_may_open_with_rows_of_no_weight():
     model = MultilayerPerceptron().partial_fit(*XOR, sample_weight=np.zeros(4))
     assert model.predict_proba(XOR[0]).sum(axis=1) == pytest.approx(1)
     assert model.loss_ == []
+
+
+def test_large_sparse_rows_give_the_dense_model():
+    X, y = random_table(900, 300, 3)
+    X[:, 5:] *= X[:, 5:] > 1
+    model = MultilayerPerceptron(12, epochs=2)
+    scores = model.fit(X, y).decision_function(X)
+    assert model.fit(sparse.csr_array(X), y).decision_function(X) == pytest.approx(scores, abs=1e-8)

@@ -14,6 +14,7 @@ from rosenblatt.training.scaler import Scaler
 COMPILED_SIZE = 20_000
 # Rows wider than this are taken to use few of their columns.
 WIDE_ROWS = 2_000
+_FEW_CELLS = 200_000
 _CHUNK_ROWS = 4096
 
 
@@ -21,6 +22,12 @@ class Batches:
     def __init__(
         self, X: Matrix, labels: Array, importance: Array, scaler: Scaler, size: int, dtype: Any, outputs: int
     ) -> None:
+        if (
+            not isinstance(X, np.ndarray)
+            and X.shape[1] <= WIDE_ROWS
+            and X.shape[0] * X.shape[1] <= _FEW_CELLS
+        ):
+            X = X.toarray()  # SciPy takes longer to start a small product than NumPy to finish it.
         self.X, self.labels, self.outputs, self.dtype = X, labels, outputs, dtype
         self.rows = np.flatnonzero(importance)
         self.size = min(size, len(self.rows))
