@@ -149,6 +149,7 @@ def test_a_bad_value_is_located_and_changes_nothing(model, form, value, name):
     [
         ((X * 1e300, y), "overflow"),
         ((X[:0], y[:0]), "0 sample"),
+        (([], []), "empty"),
         ((X, X[:, 0]), "continuous"),
         ((X, y[1:]), "90 rows, but y has 89"),
         ((X, [*y[:-1], None]), "row 89"),

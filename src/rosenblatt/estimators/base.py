@@ -224,6 +224,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
         table = type(plain) is np.ndarray and plain.ndim == 2 and plain.size and plain.dtype.kind in "fiub"
         if table and (not fitted or plain.shape[1] == self.n_features_in_):
             return plain if any_layout else as_floats(plain)
+        if type(plain) is np.ndarray and plain.shape == (0,):
+            raise InputError(tr("X is empty: it has no rows."))
         if "columns_" in known and hasattr(X, "columns"):
             return known["columns_"].features(X)
         return validate_data(

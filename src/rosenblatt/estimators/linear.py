@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.estimators.base import Estimator
@@ -46,6 +47,7 @@ class RuleEstimator(Estimator):
         return int(fires) if fires.ndim == 0 else fires.astype(int)
 
     def _weights(self) -> Array:
+        check_is_fitted(self)
         weights = self.learner_.linear_weights()
         if weights is None:
             raise AttributeError(f"{type(self).__name__} has no single set of weights")

@@ -9,7 +9,7 @@ from rosenblatt.training.settings import RuleSettings
 PATIENT_WORK = 2_000_000
 # ... let the proof take this much or as much as training has, ...
 PROOF_WORK = 200_000_000
-# ... and give data that is proved separable this much, or LEAST_EPOCHS if that is more.
+# ... and give data that is separable, or nearly all right, this much, or LEAST_EPOCHS if that is more.
 LIMIT_WORK = 2_000_000_000
 LEAST_EPOCHS = 100
 STALL_EPOCHS = 3
@@ -37,7 +37,8 @@ class ClassicLearner(LinearLearner):
         if not (run.clean or run.period):
             verdict = self._verdict(run)
             if verdict != "inseparable":
-                allowed = limit if verdict == "separable" else PROOF_WORK // run.epoch_work
+                hopeful = verdict == "separable" or run.losses[-1] < run.n_rows / 100
+                allowed = limit if hopeful else PROOF_WORK // run.epoch_work
                 run.epochs(allowed - len(run.losses))
         if not run.clean:
             self.stop_reason = (
