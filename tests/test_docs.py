@@ -37,7 +37,9 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "path", [path for path in sorted(SOURCE.rglob("*.py")) if ">>> " in path.read_text("utf-8")], ids=lambda p: p.name
+    "path",
+    [path for path in sorted(SOURCE.rglob("*.py")) if ">>> " in path.read_text("utf-8")],
+    ids=lambda p: p.name,
 )
 def test_docstring_examples(path):
     module = importlib.import_module(".".join(path.relative_to(SOURCE.parent).with_suffix("").parts))

@@ -17,7 +17,14 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import rosenblatt
 
-NAMES = ["Perceptron", "AveragedPerceptron", "PocketPerceptron", "VotedPerceptron", "MultilayerPerceptron"]
+NAMES = [
+    "Perceptron",
+    "AveragedPerceptron",
+    "PocketPerceptron",
+    "VotedPerceptron",
+    "KernelPerceptron",
+    "MultilayerPerceptron",
+]
 X, y = make_blobs(90, 4, centers=3, random_state=3)
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

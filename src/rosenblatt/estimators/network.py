@@ -9,7 +9,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.estimators.base import Estimator
 from rosenblatt.estimators.labels import as_labels
-from rosenblatt.training.network import NetworkLearner
+from rosenblatt.training.network.learner import NetworkLearner
 
 
 class MultilayerPerceptron(Estimator):

@@ -12,8 +12,8 @@ from rosenblatt.training import scoring
 from rosenblatt.training.learner import Progress
 from rosenblatt.training.matrices import refuse_not_finite
 from rosenblatt.training.run import Run, examples_of, learn_row
-from rosenblatt.training.scaling import ColumnSums
-from rosenblatt.training.weights import MEASURED_ROWS, LinearModel
+from rosenblatt.training.scaling import MEASURED_ROWS, ColumnSums
+from rosenblatt.training.weights import LinearModel
 
 _NO_MEMORY = np.empty((0, 2), np.int64)
 

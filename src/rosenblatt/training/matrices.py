@@ -93,3 +93,20 @@ def refuse_not_finite(X: Matrix) -> NoReturn:
             column=column,
         )
     )
+
+
+def check_finite(X: Matrix, source: Matrix | None = None) -> None:
+    """Refuse X, or the `source` from which it was computed."""
+    values = X if isinstance(X, np.ndarray) else X.data
+    if values.size and not (np.isfinite(values.min()) and np.isfinite(values.max())):
+        refuse_not_finite(X if source is None else source)
+
+
+def stacked(*parts: Matrix) -> Matrix:
+    """Sparse if any part with rows is."""
+    parts = tuple(part for part in parts if part.shape[0]) or parts
+    if all(isinstance(part, np.ndarray) for part in parts):
+        return np.vstack(parts)
+    from scipy import sparse
+
+    return sparse.vstack([sparse.csr_array(part) for part in parts], format="csr")

@@ -15,6 +15,7 @@ from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled.epochs import SEEN
 from rosenblatt.training import scoring
 from rosenblatt.training.linear import LinearLearner
+from rosenblatt.training.matrices import stacked
 
 
 class Shard(NamedTuple):
@@ -88,10 +89,5 @@ def dealt(shard: Shard, hand: int, hands: int) -> Shard:
 
 def joined(parts: list[Shard]) -> Shard:
     matrices, labels, importance = zip(*parts, strict=True)
-    if isinstance(matrices[0], np.ndarray):
-        X = np.concatenate(matrices)
-    else:
-        from scipy import sparse
-
-        X = sparse.vstack(matrices, "csr")
+    X = stacked(*matrices)
     return Shard(X, np.concatenate(labels), None if importance[0] is None else np.concatenate(importance))

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.compiled import kernels
-from rosenblatt.training.matrices import refuse_not_finite, rows_of, slices, table_for
+from rosenblatt.training.matrices import check_finite, refuse_not_finite, rows_of, slices, table_for
+from rosenblatt.training.state import saved
 
 RARE_COUNT = 5
+# A stream's scaling follows its rows until this many have been measured.
+MEASURED_ROWS = 10_000
 
 
 class ColumnScale(NamedTuple):
@@ -43,6 +45,8 @@ class ColumnSums(NamedTuple):
 
     def plus(self, X: Matrix, importance: Array | None = None) -> "ColumnSums":
         """These sums with more rows added. Rows of no importance are left out."""
+        from rosenblatt.compiled import kernels  # Loads Numba, which a small network can do without.
+
         counted = None if importance is None else importance > 0
         width = X.shape[1]
         sums = table_for(isinstance(X, np.ndarray), 4, width)
@@ -81,17 +85,50 @@ class ColumnSums(NamedTuple):
         return ColumnScale(centres, spreads, float(np.where(centred, varies, share).sum()))
 
 
-def column_scale(X: Matrix, importance: Array | None = None, centring: bool = True) -> ColumnScale:
-    """Measure X in one pass. Refuses NaN and infinity."""
-    return ColumnSums().plus(X, importance).scale(centring)
+class Scaler(NamedTuple):
+    """Makes the copy (x - centre) * gain, for models that cannot fold the scaling into their weights."""
 
+    centre: Array
+    gain: Array
+    n_rows: int = 0
+    sums: Any = None
 
-def standardised(X: Matrix, centre: Array, spread: Array, dtype: Any) -> Matrix:
-    """A scaled copy, for models that cannot fold the scaling into weights. Sparse stays sparse."""
-    if isinstance(X, np.ndarray):
-        return ((X - centre) / spread).astype(dtype, copy=False)
-    from scipy.sparse import csr_array
+    @classmethod
+    def neutral(cls, n_features: int) -> "Scaler":
+        return cls(np.zeros(n_features), np.ones(n_features))
 
-    shifted = csr_array(X) - csr_array(np.ones((X.shape[0], 1))) @ csr_array(centre[None])
-    shifted.data /= spread[shifted.indices]
-    return shifted.astype(dtype, copy=False)
+    def measuring(self, X: Matrix, importance: Array) -> "Scaler":
+        """The scaler that has seen these rows too."""
+        if not importance.all():  # Nothing else will look at the rows that do not count.
+            check_finite(X)
+        if self.n_rows >= MEASURED_ROWS or not importance.any():
+            return self
+        totals = ColumnSums(self.n_rows, self.sums).plus(X, importance)
+        centre, spread, _ = totals.scale()
+        return Scaler(
+            centre, 1 / spread, totals.n_rows, totals.sums if totals.n_rows < MEASURED_ROWS else None
+        )
+
+    def __call__(self, X: Matrix, dtype: Any) -> Matrix:
+        if isinstance(X, np.ndarray):
+            scaled = X - self.centre.astype(X.dtype)
+            scaled *= self.gain.astype(X.dtype)
+            return scaled.astype(dtype, copy=False)
+        from scipy.sparse import csr_array
+
+        # Only columns that are mostly filled have a centre, so this at most doubles the entries.
+        scaled = csr_array(X) - csr_array(np.ones((X.shape[0], 1))) @ csr_array(
+            self.centre[None].astype(X.dtype)
+        )
+        scaled.data *= self.gain[scaled.indices]
+        return scaled.astype(dtype, copy=False)
+
+    def state(self) -> dict[str, Array]:
+        state = {"centre": self.centre, "gain": self.gain, "measured": np.array([self.n_rows])}
+        return state if self.sums is None else {**state, "column_sums": np.ascontiguousarray(self.sums)}
+
+    @classmethod
+    def restored(cls, state: dict[str, Array], n_features: int) -> "Scaler":
+        n_rows = max(0, int(saved(state, "measured", 1)[0]))
+        sums = saved(state, "column_sums", 4, n_features) if 0 < n_rows < MEASURED_ROWS else None
+        return cls(saved(state, "centre", n_features), saved(state, "gain", n_features), n_rows, sums)

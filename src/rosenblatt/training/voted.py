@@ -6,16 +6,17 @@ Only the updates are kept, and once each the rows that caused them.
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled import kernels
 from rosenblatt.compiled.epochs import SEEN
 from rosenblatt.training import scoring
 from rosenblatt.training.averaged import AveragedLearner
-from rosenblatt.training.matrices import SLICE_WORK, refuse_not_finite
+from rosenblatt.training.classes import best_classes
+from rosenblatt.training.matrices import SLICE_WORK, refuse_not_finite, stacked
 from rosenblatt.training.run import Run
-from rosenblatt.training.scaling import standardised
+from rosenblatt.training.scaling import Scaler
+from rosenblatt.training.state import saved, saved_rows, state_of_rows
 
 ROW, LABEL, RIVAL, TIME = range(4)
 BLOCK_ROWS = 128
@@ -50,17 +51,15 @@ class VotedLearner(AveragedLearner):
         steps = np.ones(len(updates)) if run.importance is None else run.importance[updates[:, ROW]]
         rows, places = np.unique(updates[:, ROW], return_inverse=True)
         updates[:, ROW] = self.stored.shape[0] + places
-        parts = [self.stored, self._scaled(run.X[rows])]
-        dense = all(isinstance(part, np.ndarray) for part in parts)
-        self.stored = np.vstack(parts) if dense else sparse.vstack([*map(sparse.csr_array, parts)], "csr")
+        self.stored = stacked(self.stored, self._scaled(run.X[rows]))
         self.updates, self.steps = (
             np.concatenate([self.updates, updates]),
             np.concatenate([self.steps, steps]),
         )
 
     def _scaled(self, X: Matrix) -> Matrix:
-        centre, gain = self.scaling.centre, self.scaling.gain
-        return standardised(X, centre, gain**-0.5, np.float64) if len(gain) else X.astype(np.float64)
+        X, centre, gain = X.astype(np.float64), self.scaling.centre, self.scaling.gain
+        return Scaler(centre, np.sqrt(gain))(X, np.float64) if len(gain) else X
 
     def _votes(self, X: Matrix) -> Array:
         """Each class's share of the votes, a column per row of X."""
@@ -99,8 +98,7 @@ class VotedLearner(AveragedLearner):
         return votes.T if len(votes) > 2 else (votes[1] - votes[0])[:, None]
 
     def predict(self, X: Matrix) -> Array:
-        votes = self._votes(X)[: self.n_classes]
-        return len(votes) - 1 - votes[::-1].argmax(axis=0) if self.tie > 0 else votes.argmax(axis=0)
+        return best_classes(self.scores(X), self.n_classes, self.settings.tie)
 
     def gets_all_right(self, run: Run) -> bool:
         for row in range(0, run.n_rows, BLOCK_ROWS):
@@ -120,30 +118,13 @@ class VotedLearner(AveragedLearner):
         super().add_classes(kept, n_classes)
 
     def state(self) -> dict[str, Array]:
-        state = {**super().state(), "updates": self.updates, "steps": self.steps}
-        if isinstance(self.stored, np.ndarray):
-            return {**state, "stored": self.stored}
-        return {
-            **state,
-            "stored": self.stored.data,
-            "columns": self.stored.indices,
-            "starts": self.stored.indptr,
-        }
+        return {**super().state(), "updates": self.updates, "steps": self.steps, **state_of_rows(self.stored)}
 
     def restore(self, state: dict[str, Array]) -> None:
         super().restore(state)
-        self.updates, self.stored = state["updates"].astype(np.int64), state["stored"].astype(float)
-        self.steps = state["steps"] * (state["unit"][0] / self.settings.eta)
-        if "starts" in state:
-            shape = (len(state["starts"]) - 1, self.n_features)
-            self.stored = sparse.csr_array((self.stored, state["columns"], state["starts"]), shape)
-            self.stored.check_format()
-        classes = max(2, self.n_classes)
-        if (
-            self.stored.shape[1:] != (self.n_features,)
-            or (*self.steps.shape, 4) != self.updates.shape
-            or self.steps.ndim != 1
-            or (self.updates < [0, 0, -1, 0]).any()
-            or (self.updates[:, :TIME] >= [self.stored.shape[0], classes, classes]).any()
-        ):
+        self.stored = saved_rows(state, self.n_features).astype(float)
+        self.updates = saved(state, "updates", None, 4).astype(np.int64)
+        self.steps = saved(state, "steps", len(self.updates)) * (state["unit"][0] / self.settings.eta)
+        limits = [self.stored.shape[0], *[max(2, self.n_classes)] * 2]
+        if (self.updates < [0, 0, -1, 0]).any() or (self.updates[:, :TIME] >= limits).any():
             raise ValueError("the updates do not fit the stored rows")

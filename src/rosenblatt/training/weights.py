@@ -10,13 +10,12 @@ from rosenblatt.compiled.epochs import IN_BATCH, PERIOD, SEEN, Schedule
 from rosenblatt.compiled.rows import Scaling
 from rosenblatt.compiled.rule import TIES, State
 from rosenblatt.training import scoring
+from rosenblatt.training.classes import grown
 from rosenblatt.training.learner import Learner
 from rosenblatt.training.matrices import table_for
-from rosenblatt.training.scaling import ColumnSums
+from rosenblatt.training.scaling import MEASURED_ROWS, ColumnSums
 from rosenblatt.training.settings import as_typed
-
-# A stream's scaling follows its rows until this many have been measured.
-MEASURED_ROWS = 10_000
+from rosenblatt.training.state import saved
 
 _NONE, _NO_TABLE, _NO_COLUMNS = np.empty(0), np.empty((0, 0)), np.empty(0, np.intp)
 
@@ -133,16 +132,7 @@ class LinearModel(Learner):
         )
 
     def add_classes(self, kept: Array, n_classes: int) -> None:
-        def grown(table: Array) -> Array:
-            if n_classes == 2:  # A lone class is learned as the negative one.
-                return -table if kept[0] == 1 else table
-            if self.n_classes <= 2:
-                table = np.vstack([-table, table])[: self.n_classes]
-            wider = np.zeros_like(table, shape=(n_classes, table.shape[1]))
-            wider[kept] = table
-            return wider
-
-        self.change_tables(grown)
+        self.change_tables(lambda table: grown(table, kept, n_classes))
         self.n_classes = n_classes
 
     def state(self) -> dict[str, Array]:
@@ -157,21 +147,21 @@ class LinearModel(Learner):
         return state
 
     def restore(self, state: dict[str, Array]) -> None:
-        def part(name: str, *shape: int) -> Array:
-            if name not in state or state[name].shape != shape or not np.isfinite(state[name]).all():
-                raise ValueError(f"{name} must be finite numbers of shape {shape}")
-            return state[name].astype(float, copy=False)
-
-        seen, in_batch, measured = (max(0, int(count)) for count in part("counts", 3))
+        seen, in_batch, measured = (max(0, int(count)) for count in saved(state, "counts", 3))
         self.clock[SEEN], self.clock[IN_BATCH] = seen, in_batch
         self.dense = state["weights"].flags.c_contiguous
-        ratio = part("unit", 1)[0] / float(self.settings.eta)
+        ratio = saved(state, "unit", 1)[0] / float(self.settings.eta)
         for name in self.tables():
-            setattr(self, name, table := self.laid_out(part(name, len(self.weights), 1 + self.n_features)))
+            setattr(
+                self, name, table := self.laid_out(saved(state, name, len(self.weights), 1 + self.n_features))
+            )
             table *= ratio
-        self.gauged_margin = part("margin", 1).copy()
+        self.gauged_margin = saved(state, "margin", 1).astype(float)
         if measured and self.scaled:
-            self.set_scaling(part("centre", self.n_features).copy(), part("gain", self.n_features).copy())
-            sums = part("column_sums", 4, self.n_features) if measured < MEASURED_ROWS else None
+            self.set_scaling(
+                saved(state, "centre", self.n_features).astype(float),
+                saved(state, "gain", self.n_features).astype(float),
+            )
+            sums = saved(state, "column_sums", 4, self.n_features) if measured < MEASURED_ROWS else None
             self.column_sums = ColumnSums(measured, sums)
         self.forget()

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.training.backprop import targets
 from rosenblatt.training.matrices import read_only
-from rosenblatt.training.scaler import Scaler
+from rosenblatt.training.network.backprop import targets
+from rosenblatt.training.scaling import Scaler
 
 # Below this many numbers, NumPy alone is done before Numba has loaded.
 COMPILED_SIZE = 20_000

@@ -9,9 +9,9 @@ from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.compiled.optimisers import step
-from rosenblatt.training import backprop
-from rosenblatt.training.batches import COMPILED_SIZE, Batches
-from rosenblatt.training.tables import check_finite
+from rosenblatt.training.matrices import check_finite
+from rosenblatt.training.network import backprop
+from rosenblatt.training.network.batches import COMPILED_SIZE, Batches
 
 
 class Pace(NamedTuple):
@@ -23,7 +23,7 @@ class Pace(NamedTuple):
 
 
 class Descent:
-    """Trains a table, as `network_table` describes it, in place."""
+    """Trains a table, as `table.py` describes it, in place."""
 
     def __init__(
         self, table: Array, sizes: list[int], activation: str, batches: Batches, pace: Pace, steps: int

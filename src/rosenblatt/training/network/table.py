@@ -7,9 +7,10 @@ import numpy as np
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.training import backprop
-from rosenblatt.training.batches import Batches
-from rosenblatt.training.network_plan import NARROW_LAYER
+from rosenblatt.training.classes import grown
+from rosenblatt.training.network import backprop
+from rosenblatt.training.network.batches import Batches
+from rosenblatt.training.network.plan import NARROW_LAYER
 
 ROWS = ("weights", "velocities", "squares")
 MOST_WEIGHTS = 500_000_000
@@ -49,10 +50,6 @@ def with_classes(table: Array, sizes: list[int], kept: Array, n_classes: int) ->
     """The table with its output layer grown, as `Learner.add_classes` describes."""
     inputs, outputs = sizes[-2] + 1, sizes[-1]
     last = table[:, -inputs * outputs :].reshape(3, inputs, outputs)
-    opposite = last * np.array([-1, -1, 1], last.dtype)[:, None, None]
-    if n_classes == 2:  # A lone class is learned as the negative one.
-        grown = opposite if kept[0] == 1 else last
-    else:
-        grown = np.zeros((3, inputs, n_classes), last.dtype)
-        grown[:, :, kept] = last if outputs > 1 else np.dstack([opposite, last])[:, :, : len(kept)] / 2
-    return np.hstack([table[:, : -inputs * outputs], grown.reshape(3, -1)])
+    wider = grown(last.T, kept, n_classes).T / (2 if outputs == 1 and n_classes > 2 else 1)
+    wider[2] = abs(wider[2])  # Squares have no sign to turn.
+    return np.hstack([table[:, : -inputs * outputs], wider.reshape(3, -1)])

@@ -12,9 +12,9 @@ import numpy as np
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled.gram import Gram, learn_block
 from rosenblatt.compiled.rule import NOT_FINITE, TIES, Examples, State
+from rosenblatt.training.classes import by_class
+from rosenblatt.training.kernel.similarity import Kernel
 from rosenblatt.training.matrices import refuse_not_finite
-from rosenblatt.training.similarity import Kernel
-from rosenblatt.training.tables import by_class
 from rosenblatt.training.threads import side_by_side
 
 ONE_BLOCK = 4096  # Up to this many rows have one Gram matrix for all epochs.

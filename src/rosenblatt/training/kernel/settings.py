@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from rosenblatt.compiled.rule import TIES
+from rosenblatt.training.kernel.similarity import KERNELS
 from rosenblatt.training.settings import check_choice, check_count, check_number
-from rosenblatt.training.similarity import KERNELS
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import numpy as np
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.training.batches import Batches
-from rosenblatt.training.descent import Pace
-from rosenblatt.training.network_settings import NetworkSettings
-from rosenblatt.training.tables import SMALL_TABLE
+from rosenblatt.training.classes import SMALL_TABLE
+from rosenblatt.training.network.batches import Batches
+from rosenblatt.training.network.descent import Pace
+from rosenblatt.training.network.settings import NetworkSettings
 
 NARROW_LAYER, WIDE_LAYER = 10, 50
 SETTLING_EPOCHS = 25

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.training import backprop
-from rosenblatt.training.batches import WIDE_ROWS, Batches
-from rosenblatt.training.descent import Descent
+from rosenblatt.training.network import backprop
+from rosenblatt.training.network.batches import WIDE_ROWS, Batches
+from rosenblatt.training.network.descent import Descent
 from rosenblatt.training.threads import own_threads
 
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.training.scaler import Scaler
-from rosenblatt.training.tables import check_finite
+from rosenblatt.training.matrices import check_finite
+from rosenblatt.training.scaling import Scaler
 from rosenblatt.training.threads import side_by_side
 
 KERNELS = ("linear", "poly", "rbf")

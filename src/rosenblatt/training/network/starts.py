@@ -10,9 +10,9 @@ from math import inf
 import numpy as np
 
 from rosenblatt.basics.arrays import Array
-from rosenblatt.training.network_plan import NARROW_LAYER
-from rosenblatt.training.network_settings import NetworkSettings
-from rosenblatt.training.tables import SMALL_TABLE, guessing_errors
+from rosenblatt.training.classes import SMALL_TABLE, guessing_errors
+from rosenblatt.training.network.plan import NARROW_LAYER
+from rosenblatt.training.network.settings import NetworkSettings
 
 # In multiply-adds: what all starts may take together, and the cost of a step however small.
 RESTART_WORK = 25_000_000_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.training import backprop
+from rosenblatt.training.network import backprop
 from rosenblatt.training.settings import check_choice, check_count, check_number
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.language import tr
-from rosenblatt.training.dual import ONE_BLOCK, DualRun
-from rosenblatt.training.kernel_settings import KernelSettings
+from rosenblatt.training.classes import SMALL_TABLE, best_classes, grown, guessing_errors
+from rosenblatt.training.kernel.dual import ONE_BLOCK, DualRun
+from rosenblatt.training.kernel.settings import KernelSettings
+from rosenblatt.training.kernel.similarity import Kernel, Points, mostly_zero, variance
+from rosenblatt.training.kernel.support import Support
 from rosenblatt.training.learner import Learner, Progress
-from rosenblatt.training.scaler import Scaler
-from rosenblatt.training.similarity import Kernel, Points, mostly_zero, variance
-from rosenblatt.training.support import Support, stacked
-from rosenblatt.training.tables import SMALL_TABLE, by_class, check_finite, guessing_errors, saved
+from rosenblatt.training.matrices import check_finite, stacked
+from rosenblatt.training.scaling import Scaler
+from rosenblatt.training.state import saved
 
 # A stream's scaling and gamma follow its rows until this many have been given.
 GAUGED_ROWS = 1000
@@ -158,10 +160,7 @@ class KernelLearner(Learner):
         return current - lag / max(1, seen) if self.settings.average else current
 
     def _classes(self, scores: Array) -> Array:
-        scores = by_class(scores)[:, : self.n_classes]
-        later_wins = self.settings.tie == "positive"
-        chosen = self.n_classes - 1 - scores[:, ::-1].argmax(axis=1) if later_wins else scores.argmax(axis=1)
-        return chosen.astype(np.int32)
+        return best_classes(scores, self.n_classes, self.settings.tie)
 
     @np.errstate(all="ignore")
     def _sums(self, X: Matrix, coefficients: Array) -> Array:
@@ -187,13 +186,9 @@ class KernelLearner(Learner):
 
     def add_classes(self, kept: Array, n_classes: int) -> None:
         old = self.support.coefficients.reshape(-1, 2, self.n_scores)
-        if n_classes == 2:  # A lone class is learned as the negative one.
-            grown = -old if kept[0] == 1 else old
-        else:
-            grown = np.zeros((len(old), 2, n_classes))
-            grown[:, :, kept] = old if self.n_classes > 2 else np.dstack([-old, old])[:, :, : self.n_classes]
+        wider = grown(old.T, kept, n_classes).T
         self.n_classes = n_classes
-        self.support = self.support._replace(coefficients=grown.reshape(-1, 2 * self.n_scores))
+        self.support = self.support._replace(coefficients=wider.reshape(-1, 2 * self.n_scores))
 
     def state(self) -> dict[str, Array]:
         counts, width = np.array([self.seen, self.given]), np.array([self.sharpness, self.variance], float)

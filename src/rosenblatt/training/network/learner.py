@@ -8,16 +8,18 @@ import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.language import tr
-from rosenblatt.training import backprop, network_table
-from rosenblatt.training import network_plan as plan
-from rosenblatt.training.batches import Batches
-from rosenblatt.training.descent import Descent
-from rosenblatt.training.descent_wide import descent_class
+from rosenblatt.training.classes import best_classes, by_class
 from rosenblatt.training.learner import Learner, Progress
-from rosenblatt.training.network_settings import NetworkSettings
-from rosenblatt.training.scaler import Scaler
-from rosenblatt.training.starts import Starts
-from rosenblatt.training.tables import by_class, check_finite, saved
+from rosenblatt.training.matrices import check_finite
+from rosenblatt.training.network import backprop, plan
+from rosenblatt.training.network import table as network_table
+from rosenblatt.training.network.batches import Batches
+from rosenblatt.training.network.descent import Descent
+from rosenblatt.training.network.descent_wide import descent_class
+from rosenblatt.training.network.settings import NetworkSettings
+from rosenblatt.training.network.starts import Starts
+from rosenblatt.training.scaling import Scaler
+from rosenblatt.training.state import saved
 from rosenblatt.training.threads import side_by_side
 
 _ACTIVATIONS = ("sigmoid", "tanh", "relu")  # As model files number them.
@@ -33,7 +35,7 @@ class NetworkLearner(Learner):
         super().__init__(settings, n_features, n_classes)
         self.activation = plan.choose_activation(settings, n_features)
         self.scaler = Scaler.neutral(n_features)
-        self.table: Any = None  # As `network_table` describes. It takes the precision of the first rows.
+        self.table: Any = None  # As `table.py` describes. It takes the precision of the first rows.
         self.steps = self.seen = self.restarts = 0
 
     @property
@@ -53,7 +55,7 @@ class NetworkLearner(Learner):
         starts = Starts(settings, labels, importance, partial(self._trial, X, labels))
         for self.restarts, boldness in enumerate(starts):
             descent, losses = self._train(batches, self.restarts, boldness, validation, progress)
-            errors = importance * (self._classes(self._scores(X, descent.layers)) != labels)
+            errors = importance * (best_classes(self._scores(X, descent.layers), self.n_classes) != labels)
             work = len(losses) * batches.count, batches.size * len(descent.slopes)
             if starts.is_best(errors.sum(), losses[-1] + descent.penalty(), *work):
                 self.table, self.steps, self.losses = descent.table, descent.steps, earlier + losses
@@ -100,7 +102,7 @@ class NetworkLearner(Learner):
 
     def _trial(self, X: Matrix, labels: Array, importance: Array, boldness: int) -> Array:
         descent, _ = self._train(self._batches(X, labels, importance, self.scaler), 1, boldness, None, None)
-        return self._classes(self._scores(X, descent.layers)) != labels
+        return best_classes(self._scores(X, descent.layers), self.n_classes) != labels
 
     def _train(
         self, batches: Batches, start: int, boldness: int, validation: Any, progress: Progress | None
@@ -156,10 +158,7 @@ class NetworkLearner(Learner):
         return self._scores(X, self._layers())
 
     def predict(self, X: Matrix) -> Array:
-        return self._classes(self.scores(X))
-
-    def _classes(self, scores: Array) -> Array:
-        return by_class(scores)[:, : self.n_classes].argmax(axis=1).astype(np.int32)
+        return best_classes(self.scores(X), self.n_classes)
 
     def probabilities(self, X: Matrix) -> Array:
         """A column per class."""

@@ -1,0 +1,1 @@
+"""The kernel perceptron: the one rule, in its dual form."""

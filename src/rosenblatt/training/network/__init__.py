@@ -1,0 +1,1 @@
+"""The multilayer perceptron. Its mathematics is in `backprop`."""
