@@ -48,17 +48,20 @@ def learn(
     updates = 0
     for position in range(start, stop):
         i, coming = visited_at(order, position), visited_at(order, position + 16)
+        prefetch(labels, coming, coming + 1)  # Only a hint, for speed.
         label = labels[i]
-        prefetch(labels, coming, coming + 1)
+
         rows.score(i, state.judge, state.scores, order, position)
         rival, lead = contest(state.scores, label, tie)
-        if lead > margin and lead < inf:
-            continue
+        if margin < lead < inf:
+            continue  # The row is right.
         if not abs(lead) < inf:
             return NOT_FINITE
+        wins_tie = lead == 0 == margin and (label - rival) * tie > 0
         step = importance[i] if len(importance) else 1
-        if step == 0 or (lead == 0 == margin and (label - rival) * tie > 0):
+        if wins_tie or step == 0:
             continue
+
         move(rows, i, label, rival, step, state.weights, scaling)
         if len(state.lag):
             move(rows, i, label, rival, step * (seen + position - start), state.lag, scaling)
