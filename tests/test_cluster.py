@@ -86,6 +86,7 @@ def test_a_killed_worker_loses_nothing(on_cluster):
 
     unbroken = trained(None)
     assert np.array_equal(trained(kill_halfway), unbroken)
+    on_cluster.wait_for_workers(2, timeout=60)  # Closing a cluster while a worker restarts can hang.
     assert killed[0] not in on_cluster.nthreads()
     with dask.config.set(scheduler="synchronous"):
         assert np.array_equal(trained(None), unbroken)
