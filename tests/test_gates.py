@@ -255,9 +255,37 @@ def test_file_errors_give_the_line(run, tmp_path):
     assert "absent.csv" in run("gate", tmp_path / "absent.csv", code=2).stderr
 
 
-def test_the_command_leaves_heavy_libraries_alone():
-    script = (
-        "import sys, rosenblatt.cli.gate as g; g.gate(['XOR'], standalone_mode=False); print(*sys.modules)"
-    )
-    modules = subprocess.check_output([sys.executable, "-X", "utf8", "-c", script], encoding="utf-8").split()
+@pytest.mark.parametrize("name", ["XOR", "AND 10"])
+def test_the_command_leaves_heavy_libraries_alone(name):
+    script = "import sys, rosenblatt.cli.gate as g; g.gate([sys.argv[1]], standalone_mode=False); print(*sys.modules)"
+    modules = subprocess.check_output(
+        [sys.executable, "-X", "utf8", "-c", script, name], encoding="utf-8"
+    ).split()
     assert not {"sklearn", "scipy", "matplotlib", "numba", "duckdb"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    "spec", ["NOT", "IMPLY", "a & !a", "01→1, 11→0", "majority 12", "AND 11", "g | f & (e | d & (c | b & a))"]
+)
+def test_a_gate_learns_what_the_perceptron_does(spec):
+    from rosenblatt import Perceptron
+
+    (neuron, updates), (X, y) = gate(spec).learned, gate(spec).table.examples()
+    model = Perceptron().fit(X, y)
+    assert [-neuron.threshold, *neuron.weights] == model.w_.tolist() and updates == list(model.loss_)
+
+
+def test_training_that_is_cut_short_says_so(run, monkeypatch):
+    monkeypatch.setattr("rosenblatt.logic.learning.MOST_BLOCKS", 3)
+    assert "stopped before" in run("gate", "AND").stdout
+
+
+@pytest.mark.parametrize("spec", ["0,1,1,0", "0 1 1 0", "[0, 1, 1, 0]", "0，1，1，0"])
+def test_outputs_may_be_typed_apart(spec):
+    assert gate(spec).outputs == [0, 1, 1, 0]
+
+
+def test_a_data_frame_names_the_inputs():
+    import pandas as pd
+
+    assert gate(pd.DataFrame({"p": [0, 1], "q": [1, 1], "out": [0, 1]})).inputs == ["p", "q"]

@@ -14,7 +14,7 @@ from rosenblatt.views.gate import gate_json, gate_view
 @json_option
 @output_options
 def gate(spec: tuple[str, ...], everything: bool, as_json: bool, outputs: Outputs) -> None:
-    """Turn a logic gate into one neuron, or show why it takes two layers.
+    """Turn a logic gate into one neuron, or two layers of them.
 
     SPEC is a name (AND, OR, NOT, NAND, NOR, XOR, XNOR, IMPLY, majority 5, parity 4), a formula in quotes
     ('a & (b | !c)'), a column of outputs (0110), or a truth-table file.
@@ -22,13 +22,13 @@ def gate(spec: tuple[str, ...], everything: bool, as_json: bool, outputs: Output
     name = " ".join(spec)
     outputs.check(name)
     found = gates.gate(name)
-    learner = found.trained()
     if outputs:
         from rosenblatt.views import pictures
 
-        blocks = gate_view(found, learner, everything) + pictures.of_gate(found, learner)
-        outputs.write(tr("The gate {name}", name=name[:200]), blocks)
+        outputs.write(
+            tr("The gate {name}", name=name[:200]), gate_view(found, everything) + pictures.of_gate(found)
+        )
     if as_json:
-        terminal.show_json(gate_json(found, learner))
+        terminal.show_json(gate_json(found))
     else:
-        terminal.show(gate_view(found, learner, everything))
+        terminal.show(gate_view(found, everything))

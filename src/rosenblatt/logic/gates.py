@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from rosenblatt.basics.arrays import Array
+from rosenblatt.logic.learning import Learned, train_network, train_neuron
 from rosenblatt.logic.minimal import minimal
 from rosenblatt.logic.network import two_layers
 from rosenblatt.logic.neuron import Circuit, Network, Neuron
@@ -13,8 +15,6 @@ from rosenblatt.logic.specs import truth_table
 from rosenblatt.logic.truth import MISSING, TruthTable
 from rosenblatt.proof.prove import prove_system
 from rosenblatt.proof.system import System
-from rosenblatt.training.learner import Learner
-from rosenblatt.training.models import learner_class
 
 
 @dataclass(repr=False)
@@ -54,18 +54,15 @@ class Gate(Circuit):
         outputs[missing] = self.predict(self.table.rows[missing])
         return list(outputs.tolist())
 
-    def trained(self) -> Learner | None:
-        """A textbook perceptron, trained on the rows in order.
+    @cached_property
+    def learned(self) -> Learned | None:
+        """What the perceptron rule finds, if one neuron is enough."""
+        return train_neuron(self.table) if self.separable else None
 
-        For XOR and XNOR it is a 2-2-1 network instead, and for larger gates that one neuron cannot do, None.
-        """
-        if not self.separable and self.n_inputs > 2:
-            return None
-        model = learner_class("classic" if self.separable else "mlp")
-        settings = {} if self.separable else {"hidden": (2,), "scale": False}
-        learner = model(model.Settings(**settings), self.n_inputs, 2)
-        learner.fit(*self.table.examples())
-        return learner
+    @cached_property
+    def trained_network(self) -> Any:
+        """For XOR and XNOR, a 2-2-1 network trained by backpropagation. Otherwise None."""
+        return train_network(self.table) if not self.separable and self.n_inputs == 2 else None
 
 
 def gate(spec: Any) -> Gate:

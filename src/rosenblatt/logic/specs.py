@@ -69,14 +69,19 @@ def _from_file(path: str) -> TruthTable:
     return from_rows(rows, (), places)
 
 
+def names_a_file(spec: str) -> bool:
+    """True also for a name with a suffix, so that a missing file is reported as one."""
+    return os.path.exists(spec) or bool(re.fullmatch(r"-|[^&|!]*\.\w+", spec))  # noqa: PTH110 (Path raises on long text)
+
+
 def _from_text(spec: str) -> TruthTable:
     text = spec.strip()
     if len(text) < 40 and (table := _named(text)):
         return table
-    if os.path.exists(spec) or re.fullmatch(r"-|[^&|!]*\.\w+", spec):  # noqa: PTH110 (Path raises on long text)
+    if names_a_file(spec):
         return _from_file(spec)
-    if re.fullmatch("[01]{2,}", text):
-        return from_outputs(text)
+    if re.fullmatch("[01]{2,}", text) or re.fullmatch(r"\[?[01]([,，\s]+[01])+\]?", text):
+        return from_outputs(re.findall("[01]", text))
     rows = [row.strip() for row in re.split(r"[,;，；\n]", text)]
     if len(rows) > 1 and re.fullmatch(ROW, rows[0]):
         return from_rows([[row] for row in rows if row])
@@ -110,4 +115,4 @@ def truth_table(spec: Any) -> TruthTable:
         raise InputError(
             tr("Give a gate as a name, a formula, a file, or a list of outputs or of rows.")
         ) from None
-    return from_rows(rows)
+    return from_rows(rows, [name for name in getattr(spec, "columns", ())[:-1] if isinstance(name, str)])

@@ -11,7 +11,6 @@ from rosenblatt.data.table import listed
 from rosenblatt.logic.gates import Gate
 from rosenblatt.logic.neuron import Network, Neuron
 from rosenblatt.logic.truth import MISSING, TruthTable
-from rosenblatt.training.learner import Learner
 from rosenblatt.views.blocks import Block, Code, Heading, Paragraph, Table
 
 MOST_ROWS, LONGEST_FORMULA = 32, 200
@@ -62,10 +61,11 @@ def _rows(table: TruthTable, most: int, columns: list[tuple[str, Array]]) -> lis
     return blocks
 
 
-def _one_neuron(gate: Gate, neuron: Neuron, learner: Any, most: int) -> list[Block]:
-    X, (bias, *weights) = gate.table.rows[:most].astype(float), np.ravel(learner.linear_weights()).tolist()
-    counts = {"updates": int(sum(learner.losses)), "epochs": len(learner.losses)}
-    if learner.stop_reason == "converged":
+def _one_neuron(gate: Gate, most: int) -> list[Block]:
+    assert gate.minimal and gate.learned
+    X, (neuron, updates) = gate.table.rows[:most], gate.learned
+    counts = {"updates": sum(updates), "epochs": len(updates)}
+    if not updates[-1]:
         trained = tr("The perceptron rule learns it (updates: {updates:,}, epochs: {epochs:,}):", **counts)
     else:
         trained = tr(
@@ -76,17 +76,15 @@ def _one_neuron(gate: Gate, neuron: Neuron, learner: Any, most: int) -> list[Blo
         smallest = tr("The integer weights and threshold of least total size (proved):")
     else:
         smallest = tr("The smallest integer weights and threshold found before the search reached its limit:")
-    formula = neuron.formula(gate.inputs)
+    formula = gate.minimal.formula(gate.inputs)
     return [
         Heading(tr("One neuron can compute this gate.")),
         Paragraph(trained),
-        Code(f"{tr('score')} = {weighted_sum(weights, gate.inputs, bias)}"),
+        Code(f"{tr('score')} = {weighted_sum(neuron.weights, gate.inputs, -neuron.threshold)}"),
         Paragraph(tr("It outputs 1 when the score is at least 0.")),
-        *_rows(
-            gate.table, most, [(tr("score"), learner.scores(X).ravel()), (tr("output"), learner.predict(X))]
-        ),
+        *_rows(gate.table, most, [(tr("score"), neuron.scores(X)), (tr("output"), neuron.predict(X))]),
         Paragraph(smallest),
-        Code(_rule(neuron, gate.inputs)),
+        Code(_rule(gate.minimal, gate.inputs)),
         *[Paragraph(tr("As a formula: {formula}", formula=formula))] * (len(formula) <= LONGEST_FORMULA),
     ]
 
@@ -153,26 +151,27 @@ def _trained_network(table: TruthTable, learner: Any) -> list[Block]:
     ]
 
 
-def gate_view(gate: Gate, learner: Learner | None, everything: bool = False) -> list[Block]:
-    """`learner` is what `Gate.trained` gives."""
+def gate_view(gate: Gate, everything: bool = False) -> list[Block]:
     table, blocks = gate.table, _notes(gate.table)
     most = len(table.outputs) if everything else MOST_ROWS
-    if gate.minimal and learner:
-        blocks += _one_neuron(gate, gate.minimal, learner, most)
-    if gate.conflict and gate.network:
-        blocks += _conflict(table, gate.conflict) + _network(table, gate.network, most)
-        blocks += _trained_network(table, learner) if learner else []
-    return blocks
+    if not (gate.conflict and gate.network):
+        return blocks + _one_neuron(gate, most)
+    blocks += _conflict(table, gate.conflict) + _network(table, gate.network, most)
+    return blocks + (_trained_network(table, gate.trained_network) if gate.trained_network else [])
 
 
-def gate_json(gate: Gate, learner: Any) -> dict[str, Any]:
+def gate_json(gate: Gate) -> dict[str, Any]:
     def neuron(unit: Neuron) -> dict[str, Any]:
         return {"weights": unit.weights, "threshold": unit.threshold}
 
     table, network, trained = gate.table, gate.network, None
-    if learner:
-        layers = [learner.linear_weights()[0]] if gate.separable else learner.layers()
-        trained = {"layers": [layer.tolist() for layer in layers], "stop_reason": learner.stop_reason}
+    if learned := gate.learned:
+        trained = neuron(learned.neuron) | {"stop_reason": "limit" if learned.updates[-1] else "converged"}
+    elif learner := gate.trained_network:
+        trained = {
+            "layers": [layer.tolist() for layer in learner.layers()],
+            "stop_reason": learner.stop_reason,
+        }
     return {
         "inputs": gate.inputs,
         "separable": gate.separable,

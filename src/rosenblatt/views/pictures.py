@@ -98,12 +98,11 @@ def of_training(outcome: "Outcome", resumed: bool = False) -> list[Block]:
     return blocks + (_replay(settings, *rows, classes, names) if afresh else [])
 
 
-def of_gate(gate: "Gate", learner: Any) -> list[Block]:
-    """`learner` is what `Gate.trained` gives."""
-    X, labels = gate.table.examples()
+def of_gate(gate: "Gate") -> list[Block]:
+    (X, labels), learner = gate.table.examples(), gate.trained_network
     blocks: list[Block] = [Heading(tr("Plots"))]
-    if gate.separable:
-        blocks.append(Picture("decision_regions", learner, X, labels, names=gate.inputs))
+    if gate.learned:
+        blocks.append(Picture("decision_regions", gate.learned.neuron, X, labels, names=gate.inputs))
     elif learner:
         blocks += [
             Picture("hidden_lines", learner, X, labels, names=gate.inputs),
@@ -115,8 +114,7 @@ def of_gate(gate: "Gate", learner: Any) -> list[Block]:
         blocks.append(Picture("network", learner or gate, names=gate.inputs))
     else:
         blocks.append(Picture("decision_regions", gate, X, labels))
-    settings = learner.settings if gate.separable else RuleSettings()
-    return blocks + _replay(settings, X, labels, ["0", "1"], gate.inputs)
+    return blocks + _replay(RuleSettings(), X, labels, ["0", "1"], gate.inputs)
 
 
 def of_proof(proof: "Proof", examples: "Examples") -> list[Block]:
