@@ -2,6 +2,7 @@ import ast
 import itertools
 import sys
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -299,3 +300,24 @@ def test_the_checker_needs_only_the_standard_library():
 def test_bad_input(X, y, message):
     with pytest.raises(InputError, match=message):
         prove(X, y)
+
+
+@pytest.mark.parametrize("tenth", [Fraction(1, 10), Fraction(1, 3), Decimal("0.1")])
+def test_exact_numbers_are_not_rounded(tenth):
+    X = [[tenth * k, tenth * (8 - k)] for k in (1, 2, 3)]
+    for y, expected in ([0, 1, 0], "inseparable"), ([0, 1, 1], "separable"):
+        proof = prove(X, y)
+        assert proof.verdict == expected and proof.check(X, y)
+
+
+@pytest.mark.parametrize("large", [2**53, -(2**62), 10**30])
+def test_large_integers_are_not_rounded(large):
+    X = np.array([[large], [large + 1]])
+    proof = prove(X, [0, 1])
+    assert proof.verdict == "separable" and proof.check(X, [0, 1])
+    assert not proof.check(X[::-1], [0, 1])
+
+
+def test_one_class_needs_only_a_bias():
+    proof = prove([[1, 2], [2, 3]], ["a", "a"])
+    assert proof.weights == [-1, 0, 0] and proof.check([[1, 2], [2, 3]], ["a", "a"])

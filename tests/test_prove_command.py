@@ -6,6 +6,7 @@ import pytest
 from rosenblatt import prove
 from rosenblatt.data.examples import read_examples
 from rosenblatt.data.model_file import read_model
+from rosenblatt.proof import checker
 
 IRIS = Path(__file__).parent.parent / "examples" / "iris.csv"
 SAMPLES = Path(__file__).with_name("samples")
@@ -108,7 +109,7 @@ def test_the_witness_is_told_with_line_numbers(run, table, proved):
 
 def test_identical_rows_are_named(run, table):
     text = run("prove", table(XOR + "0.0,1,no\n")).stdout
-    assert "Line 7 (no) and line 3 (yes) are identical" in text
+    assert "Line 3 (yes) and line 7 (no) are identical" in text
 
 
 def test_files_are_the_decimals_that_were_typed(table, proved):
@@ -187,3 +188,17 @@ def test_a_certificate_made_in_python_is_about_floats(run, table, tmp_path):
 
 def test_a_certificate_of_version_1(run):
     assert "holds" in run("verify", SAMPLES / "certificate-1.json", IRIS).stdout
+
+
+def test_a_point_is_all_exact_or_all_rounded(run, tmp_path):
+    (path := tmp_path / "cross.csv").write_text("a,b,y\n0,1,p\n1,1,p\n0.123456789,1,q\n", "utf-8")
+    assert "That point is ≈(0.123457, 1)." in run("prove", path).stdout
+
+
+@pytest.mark.parametrize("change", [{"rows": 7}, {"features": None}, {"reading": {"drop": 3}}])
+def test_a_certificate_that_was_edited_and_sealed_again_fails(run, tmp_path, change):
+    (path := tmp_path / "two.csv").write_text("x,y\n1,a\n2,b\n", "utf-8")
+    run("prove", path, "--out", out := tmp_path / "proof.json")
+    content = json.loads(out.read_text("utf-8")) | change
+    out.write_text(json.dumps(content | {"checksum": checker.checksum(content)}), "utf-8")
+    assert "altered" in run("verify", out, path, code=1).stdout

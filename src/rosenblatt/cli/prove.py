@@ -21,7 +21,11 @@ from rosenblatt.views.proof import proof_json, proof_view
 @click.option("--out", metavar="CERTIFICATE", help="Save the proof, for `rosenblatt verify`.")
 @click.option("--model-out", metavar="MODEL", help="Save the separating weights as a model.")
 @click.option(
-    "--work", type=click.FloatRange(0), default=WORK, help=f"The limit, in multiply-adds. Default: {WORK:g}."
+    "--work",
+    type=click.FloatRange(0),
+    default=WORK,
+    metavar="N",
+    help=f"Give up after this many multiply-adds. Default: {WORK:g}.",
 )
 @json_option
 @output_options

@@ -99,9 +99,9 @@ def verify_file(certificate: dict[str, Any], path: str, given: Reading) -> tuple
     try:
         reading = Reading(**certificate.get("reading", {}) | _given(given))
         classes = list(map(str, certificate["classes"]))
-    except (TypeError, KeyError):
+        examples = read_examples(path, reading)
+    except (TypeError, KeyError):  # Options of the wrong name or type.
         return "altered", None
-    examples = read_examples(path, reading)
     # A certificate made in Python is about floats, and its classes may have been renamed.
     from_file = "reading" in certificate
     if from_file and positions(examples.classes, classes).tolist() != list(range(len(classes))):

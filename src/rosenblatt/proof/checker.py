@@ -1,7 +1,7 @@
 """Checking a certificate. Only the standard library is used, and nothing of the search that found it.
 
 The data is `labels`, each a class's position, and `row(i)`, which gives the positions of the non-zero
-features of row i, in order, and their values as floats or Decimals. Nothing is rounded.
+features of row i, in order, and their values as floats, Decimals or Fractions. Nothing is rounded.
 """
 
 import hashlib
@@ -49,8 +49,12 @@ def _separates(weights: list[list[Fraction]], row: Rows, labels: Sequence[int]) 
     with localcontext(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN):
         for i, label in enumerate(labels):
             features, values = row(i)
+            one = 1
+            if values and type(values[0]) is Fraction:  # Scaling a row and its 1 changes no comparison.
+                one = math.lcm(*(value.denominator for value in values))
+                values = [int(value * one) for value in values]
             exact = list(map(Decimal, values))
-            scores = [sum(map(mul, map(w.__getitem__, features), exact), bias) for bias, w in lines]
+            scores = [sum(map(mul, map(w.__getitem__, features), exact), bias * one) for bias, w in lines]
             if len(scores) == 1:
                 scores.insert(0, Decimal(0))
             if scores.pop(label) <= max(scores):
@@ -87,6 +91,8 @@ def fault(
         return "altered"
     if certificate.get("data") != data:
         return "other data"
+    if (certificate.get("rows"), certificate.get("features")) != (len(labels), n_features):
+        return "altered"
     try:
         claims = [(certificate, labels)]
         claims += [

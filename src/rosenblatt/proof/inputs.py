@@ -1,5 +1,8 @@
 """Checking the arrays given to `prove`. scikit-learn would take longer to import than most proofs take."""
 
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -7,7 +10,7 @@ import numpy as np
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
-from rosenblatt.proof.system import System
+from rosenblatt.proof.system import Row, System
 
 
 def _matrix(X: Any) -> Matrix:
@@ -60,8 +63,27 @@ def _labels(y: Any, n: int) -> tuple[Array, list[Any]]:
     return labels.astype(np.int32), classes.tolist()
 
 
+def _unrounded(X: Any) -> Callable[[int], Row] | None:
+    """The true rows, if floats could not hold them: fractions, decimals and very large integers."""
+    values = np.asarray(X)
+    large = values.dtype.kind in "iu" and max(int(values.max()), -int(values.min())) > 2**53
+    if not (large or (values.dtype == object and any(map(_is_exact, values.flat)))):
+        return None
+
+    def row(i: int) -> Row:
+        exact = [Fraction(v if _is_exact(v) else float(v)) for v in np.ravel(values[i]).tolist()]
+        return [j for j, value in enumerate(exact) if value], list(filter(None, exact))
+
+    return row
+
+
+def _is_exact(value: Any) -> bool:
+    return isinstance(value, Fraction | Decimal) or (isinstance(value, int) and abs(value) > 2**53)
+
+
 def system_of(X: Any, y: Any) -> tuple[System, list[Any]]:
     """The inequalities, and the sorted classes."""
-    X = _matrix(X)
-    labels, classes = _labels(y, X.shape[0])
-    return System(X, labels, max(2, len(classes))), classes
+    floats = _matrix(X)
+    labels, classes = _labels(y, floats.shape[0])
+    typed = _unrounded(X) if isinstance(floats, np.ndarray) and floats is not X else None
+    return System(floats, labels, max(2, len(classes)), typed=typed), classes

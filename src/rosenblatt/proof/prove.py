@@ -24,8 +24,8 @@ MAX_CLASSES = 1000
 def prove(X: Any, y: Any, *, work: float = WORK) -> Proof:
     """Prove that a hyperplane separates the classes, or that none does.
 
-    X is dense or sparse, and is taken at its exact float values. Past `work`, counted in rough multiply-adds,
-    the verdict is "undecided".
+    X is dense or sparse, and is taken at its exact values: the float 0.1 is not quite `Fraction(1, 10)`.
+    Past `work`, counted in rough multiply-adds, the verdict is "undecided".
 
     >>> prove([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).point
     [Fraction(1, 2), Fraction(1, 2)]
@@ -57,6 +57,8 @@ def prove_system(system: System, classes: list[Any], work: float = WORK) -> Proo
                 count=len(classes),
             )
         )
+    if len(classes) == 1:
+        return _separable(Proof("separable", classes, system), Separable({(1, 0): Fraction(-1)}, Fraction(1)))
     parts = {}
     if len(classes) > 2:
         for k, name in enumerate(classes):

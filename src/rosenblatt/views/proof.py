@@ -18,9 +18,10 @@ def _rough(value: Fraction | int) -> str:
     return f"{Decimal(value.numerator) / value.denominator:.6g}"  # A float could overflow.
 
 
-def _number(value: Fraction, longest: int = 14) -> str:
-    text = number_text(value)
-    return text if len(text) <= longest else f"≈{_rough(value)}"
+def _numbers(values: Sequence[Fraction], longest: int = 14) -> list[str]:
+    """All exact, or else all rounded."""
+    exact = list(map(number_text, values))
+    return exact if max(map(len, exact)) <= longest else [f"≈{_rough(value)}" for value in values]
 
 
 def _cut(header: list[str], rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[Block]:
@@ -68,7 +69,7 @@ def _weights(proof: Proof, examples: Examples) -> list[Block]:
         claim = tr("There is only one class, so a bias alone gets every row right.")
     names = [tr("bias"), *examples.columns.feature_names()]
     lines = zip(names, *(proof.weights if many else [proof.weights]), strict=True)
-    rows = [[name, *(_number(w, 40) for w in weights)] for name, *weights in lines if any(weights)]
+    rows = [[name, *_numbers(weights, 40)] for name, *weights in lines if any(weights)]
     novikoff = tr(
         "Their margin is {margin:.3g}, so from zero the rule makes at most {bound} updates (Novikoff's bound).",
         margin=proof.margin,
@@ -81,6 +82,7 @@ def _witness(proof: Proof, examples: Examples) -> list[Block]:
     assert proof.witness
     labels, lines, classes, point = examples.labels, examples.lines, examples.classes, proof.point
     rows = sorted(proof.witness, key=lambda row: (labels[row], row))
+    rows = sorted(rows) if len(rows) == 2 else rows
     first, second = classes[labels[rows[0]]], classes[labels[rows[-1]]]
     if len(rows) == 2:
         text = tr(
@@ -97,10 +99,11 @@ def _witness(proof: Proof, examples: Examples) -> list[Block]:
             "Each of these rows needs its class to outscore a rival. Multiply those demands as shown and add "
             "them: every weight cancels, which leaves 0 > 0."
         )
+        pairs = [(row, rival) for row in rows for rival in proof.rivals[row]]
+        shares = _numbers([proof.witness[row] * proof.rivals[row][rival] for row, rival in pairs])
         terms = [
-            [str(lines[row]), classes[labels[row]], classes[rival], _number(proof.witness[row] * share)]
-            for row in rows
-            for rival, share in proof.rivals[row].items()
+            [str(lines[row]), classes[labels[row]], classes[rival], share]
+            for (row, rival), share in zip(pairs, shares, strict=True)
         ]
         return [Paragraph(text), *_cut([tr("line"), tr("class"), tr("rival"), tr("multiplier")], terms, 3)]
     text = tr(
@@ -109,8 +112,10 @@ def _witness(proof: Proof, examples: Examples) -> list[Block]:
         first=first,
         second=second,
     )
-    terms = [[str(lines[row]), classes[labels[row]], _number(proof.witness[row])] for row in rows]
-    place = tr("That point is ({values}).", values=listed([_number(value, 8) for value in point[:13]]))
+    shares = _numbers([proof.witness[row] for row in rows])
+    terms = [[str(lines[row]), classes[labels[row]], share] for row, share in zip(rows, shares, strict=True)]
+    values = listed(_numbers(point[:13], 8))
+    place = tr("That point is {point}.", point="≈" * ("≈" in values) + f"({values.replace('≈', '')})")
     return [Paragraph(text), *_cut([tr("line"), tr("class"), tr("multiplier")], terms, 2), Paragraph(place)]
 
 
