@@ -186,3 +186,11 @@ def test_every_command_plots_and_reports(run, tmp_path):
     assert "is an input" in run("train", rows, "--report", rows, code=2).stderr
     assert "named twice" in run("train", rows, "--report", page, "--out", page, code=2).stderr
     assert ".png" in run("trace", "AND", "--plot", tmp_path / "p.jpg", code=2).stderr
+
+
+@pytest.mark.parametrize("name", ["learning_curve", "proof", "animation", "line_moves"])
+def test_the_wrong_kind_of_thing_is_named(name):
+    with pytest.raises(InputError, match="not a Gate"):
+        getattr(plot, name)(gate("AND"))
+    with pytest.raises(InputError, match="already fitted"):
+        plot.network("AND")

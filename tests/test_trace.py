@@ -1,6 +1,7 @@
 import csv
 import io
 import itertools
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -12,6 +13,8 @@ import pytest
 from scipy import sparse
 
 from rosenblatt import AveragedPerceptron, InputError, Perceptron, trace
+from rosenblatt.views import terminal
+from rosenblatt.views.blocks import Table
 
 X = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
@@ -172,3 +175,36 @@ def test_command_loads_no_slow_library(tmp_path):
     assert (
         subprocess.run([sys.executable, "-c", script, path], capture_output=True).stderr.strip() == b"set()"
     )
+
+
+def test_python_takes_the_orders_that_the_command_does():
+    for order in "reverse", "3, 2,1", [3, 2, 1]:
+        steps = trace(Perceptron(epochs=1), [[1], [2], [3]], [0, 0, 1], order=order)
+        assert [step.row for step in steps] == [3, 2, 1]
+    with pytest.raises(InputError, match="from 1 to 2"):
+        trace(Perceptron(), [[1], [2]], [0, 1], order=[1.5, 2])
+    with pytest.raises(InputError, match="not both"):
+        trace(Perceptron(shuffle=True), [[1], [2]], [0, 1], order=[2, 1])
+
+
+def test_the_stated_rule_follows_the_settings(run):
+    text = run("trace", "AND", "--no-fit-intercept", "--class-weight", "1=2").stdout
+    assert "Δ = 1 × class weight × y × (0, x)" in text
+
+
+def test_an_ascii_terminal_gets_aligned_tables(monkeypatch):
+    monkeypatch.setattr("sys.stdout", screen := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    terminal.show([Table(["Δb", "é", "x"], [["1 ≥ 0", "2", "3"]], 0)])
+    lines = screen.buffer.getvalue().decode().splitlines()
+    assert lines == ["      db  \\xe9  x", "  ------  ----  -", "  1 >= 0     2  3"]
+
+
+def test_latex_compiles(run, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    (path := tmp_path / "odd.csv").write_text("a_1,b%,y\n0.1,2,x^&#\n-1,3,<{~}>\n", "utf-8")
+    table = run("trace", path, "--format", "latex").stdout
+    (tmp_path / "page.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{table}\end{{document}}", "utf-8"
+    )
+    subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, check=True, capture_output=True)

@@ -16,7 +16,10 @@ WIDTH = 88
 @click.argument("name", required=False)
 @output_options
 def lesson(name: str | None, outputs: Outputs) -> None:
-    """Read a short lesson, or list them."""
+    """Read a short lesson, or list them.
+
+    NAME is neuron, gates, why, xor or iris. They are best read in that order.
+    """
     titles = lessons.titles()
     if name is None and not outputs:
         hint = tr("Start with: rosenblatt lesson neuron. Add --report lesson.html to see the pictures.")

@@ -21,7 +21,13 @@ from rosenblatt.views import pictures, steps, terminal
 @click.argument("source", nargs=-1, required=True, metavar="FILE-OR-GATE")
 @click.option("--order", metavar="ROWS", help="Visit the rows in this order: as in 4,2,1,3, or reverse.")
 @click.option("--updates-only", is_flag=True, help="Leave out the rows that change nothing.")
-@click.option("--format", type=click.Choice(["text", *table.FORMATS], case_sensitive=False), default="text")
+@click.option(
+    "--format",
+    type=click.Choice(["text", *table.FORMATS], case_sensitive=False),
+    default="text",
+    metavar="FORMAT",
+    help="text (the default), csv, markdown, latex or html.",
+)
 @output_options
 @partial(settings_options, only=RuleSettings)
 @reading_options
@@ -36,7 +42,7 @@ def trace(
 ) -> None:
     """Show every step of the perceptron rule, in exact arithmetic.
 
-    Give a table, or a gate as `rosenblatt gate` takes it.
+    FILE-OR-GATE is a table, or anything that `rosenblatt gate` takes, such as AND or 'a & !b'.
     """
     name = " ".join(source)
     outputs.check(name)
@@ -44,7 +50,7 @@ def trace(
     if outputs:  # First, so that `| head` cannot lose the files.
         outputs.write(tr("The perceptron rule on {name}", name=Path(name).name), pictures.of_trace(run))
     if format != "text":
-        sys.stdout.writelines(table.lines(run.rows(updates_only), format))
+        sys.stdout.writelines(map(terminal.encodable, table.lines(run.rows(updates_only), format)))
         terminal.notice(steps.verdict(run))
         return
     terminal.show(steps.opening(run))

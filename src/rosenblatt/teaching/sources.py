@@ -1,7 +1,5 @@
 """A trace of what the command line names: a file or a gate."""
 
-import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,22 +8,12 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
 from rosenblatt.data.options import Reading
-from rosenblatt.logic.specs import truth_table
+from rosenblatt.logic.specs import names_a_file, truth_table
 from rosenblatt.teaching.trace import Trace, check_size, exact
 from rosenblatt.training.settings import RuleSettings
 
 # Without --epochs, a run that goes on and on is cut at about this many steps, or this many weights shown.
 MOST_STEPS, MOST_WEIGHTS = 10_000, 50_000
-
-
-def _order(text: str | None, n_rows: int) -> Sequence[int]:
-    if text is None:
-        return ()
-    if text.lower() == "reverse":
-        return range(n_rows, 0, -1)
-    return [
-        int(word) if re.fullmatch(r"\d{1,9}", word) else 0 for word in re.split(r"[,，\s]+", text.strip())
-    ]
 
 
 def spelt_as(settings: RuleSettings, classes: list[str]) -> RuleSettings:
@@ -54,7 +42,7 @@ def _from_file(path: str, reading: Reading) -> tuple[Array, Array, list[str], Se
 
 
 def trace_of(source: str, reading: Reading, settings: RuleSettings, order: str | None = None) -> Trace:
-    if os.path.exists(source) or re.fullmatch(r"-|[^&|!]*\.\w+", source):  # noqa: PTH110 (Path raises on long text)
+    if names_a_file(source):
         X, labels, classes, names = _from_file(source, reading)
     elif reading != Reading():
         raise InputError(tr("{name} is not a file, so options for reading files do not apply.", name=source))
@@ -64,4 +52,4 @@ def trace_of(source: str, reading: Reading, settings: RuleSettings, order: str |
         X, classes, names = exact(rows.astype(int)), ["0", "1"], gate.inputs
     n_weights = (1 + X.shape[1]) * (len(classes) if len(classes) > 2 else 1)
     patience = min(MOST_STEPS, 1 + MOST_WEIGHTS // n_weights)
-    return Trace(spelt_as(settings, classes), X, labels, classes, names, _order(order, len(X)), patience)
+    return Trace(spelt_as(settings, classes), X, labels, classes, names, order, patience)

@@ -1,5 +1,6 @@
 """Every step of a training run, to check homework against."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from rosenblatt.training.settings import RuleSettings, as_typed
 
 MOST_FEATURES, MOST_NUMBERS = 1_000, 1_000_000
 SHOWN_STEPS = 200
+Order = Sequence[int] | str | None
 
 
 class Outcome(NamedTuple):
@@ -38,25 +40,19 @@ class Trace:
     labels: Array  # Positions in `classes`.
     classes: Sequence[Any]
     names: Sequence[str] = ()
-    order: Sequence[int] = ()  # The rows to visit, numbered from 1, if not in the order given.
+    order: Order = None
     patience: int = 100_000  # With epochs=None, no epoch starts after this many steps.
     _outcome: Outcome | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.names = list(self.names) or [f"x{j + 1}" for j in range(self.X.shape[1])]
-        rows = range(1, len(self.X) + 1)
-        if len(self.order) and (self.settings.shuffle or sorted(self.order) != list(rows)):
-            raise InputError(
-                tr(
-                    "The order must name each row from 1 to {count} once, and rules out shuffling.",
-                    count=len(rows),
-                )
-            )
-        self.order = list(self.order) or rows
+        if self.order is not None and self.settings.shuffle:
+            raise InputError(tr("Give an order or shuffle the rows, but not both."))
+        self._visits = _positions(self.order, len(self.X))
         self.start = self._stepper().weights
 
     def _stepper(self) -> Stepper:
-        return Stepper(self.settings, self.X, self.labels, self.classes, np.array(self.order) - 1)
+        return Stepper(self.settings, self.X, self.labels, self.classes, self._visits.copy())
 
     def __iter__(self) -> Iterator[Step]:
         stepper, epochs = self._stepper(), self.settings.epochs
@@ -114,6 +110,18 @@ class Trace:
         return self._preview("html")
 
 
+def _positions(order: Order, n_rows: int) -> Array:
+    rows = np.arange(n_rows)
+    if order is None or str(order).lower() == "reverse":
+        return rows if order is None else rows[::-1]
+    words = re.findall(r"[^,，\s]+", order) if isinstance(order, str) else list(map(str, order))
+    if sorted(words) != sorted(map(str, rows + 1)):
+        raise InputError(
+            tr("The order must be “reverse”, or name each row from 1 to {count} once.", count=n_rows)
+        )
+    return np.array(words, int) - 1
+
+
 def check_size(n_rows: int, n_features: int) -> None:
     if n_features > MOST_FEATURES or n_rows * n_features > MOST_NUMBERS:
         raise InputError(
@@ -157,10 +165,11 @@ def exact(X: Any) -> Array:
     return fractions
 
 
-def trace(estimator: Any, X: Any, y: Any, *, order: Sequence[int] = ()) -> Trace:
+def trace(estimator: Any, X: Any, y: Any, *, order: Order = None) -> Trace:
     """The steps that a `Perceptron` takes on these rows, in exact arithmetic. The estimator is not changed.
 
-    `order` lists the rows, numbered from 1, as they are to be visited. The run ends after an epoch with no update.
+    `order` lists the rows, numbered from 1, as they are to be visited, or is "reverse".
+    The run ends after an epoch with no update.
 
     >>> from rosenblatt import Perceptron
     >>> steps = trace(Perceptron(tie="mistake"), [[3, 3], [4, 3], [1, 1]], [1, 1, -1])

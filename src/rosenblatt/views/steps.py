@@ -53,21 +53,13 @@ def working(trace: Trace, before: Any, step: Step) -> str:
     for name, weights, score in scored:
         title = tr("score") + f" ({name})" * many
         lines.append(f"{title} = {score_sum(weights, step.x)} = {texts(score)[0]}")
-    if step.prediction != step.label:
-        decision = tr(
-            "Predicted {guess}, but the label is {label}: update.",
-            guess=class_name(step.prediction),
-            label=label,
-        )
-    else:
-        decision = tr("Predicted {label}, but not by enough: update.", label=label)
+    names = {"guess": class_name(step.prediction), "label": label}
     if not step.update:
-        decision = tr(
-            "Predicted {guess}, and the label is {label}: no update.",
-            guess=class_name(step.prediction),
-            label=label,
-        )
-    lines.append(decision)
+        lines.append(tr("Predicted {guess}, and the label is {label}: no update.", **names))
+    elif step.prediction != step.label:
+        lines.append(tr("Predicted {guess}, but the label is {label}: update.", **names))
+    else:
+        lines.append(tr("Predicted {label}, but not by enough: update.", **names))
     if step.update:
         x = (Fraction(trace.settings.fit_intercept), *step.x)
         rate = next(
@@ -93,17 +85,20 @@ def working(trace: Trace, before: Any, step: Step) -> str:
 def opening(trace: Trace) -> list[Block]:
     settings, classes = trace.settings, trace.classes
     sizes = tr("Rows: {rows:,}. Features: {features:,}.", rows=len(trace.X), features=len(trace.names))
-    eta = texts(as_typed(settings.eta))[0]
+    eta = texts(as_typed(settings.eta))[0] + f" × {tr('class weight')}" * bool(settings.class_weight)
+    x = f"({int(settings.fit_intercept)}, x)"
     if len(classes) > 2:
         rule = tr(
-            "On a wrong row, Δ = {eta} × (1, x) is added to the label's weights and taken from its rival's.",
+            "On a wrong row, Δ = {eta} × {x} is added to the label's weights and taken from its rival's.",
             eta=eta,
+            x=x,
         )
         return [Paragraph(sizes), Paragraph(rule)]
     rule = tr(
-        "On a wrong row the update is Δ = {eta} × y × (1, x), "
+        "On a wrong row the update is Δ = {eta} × y × {x}, "
         "where y is +1 for label {positive} and -1 for label {negative}.",
         eta=eta,
+        x=x,
         positive=class_name([*classes, None][1]),
         negative=classes[0],
     )

@@ -4,12 +4,24 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 import click
 from rich.cells import cell_len
 
 from rosenblatt.basics.escaping import printable
 from rosenblatt.views.blocks import Block, Code, Heading, Paragraph, Table
+
+_IN_ASCII = {"Δ": "d", "θ": "T", "η": "eta", "γ": "gamma", "×": "*", "−": "-", "²": "^2"}
+_IN_ASCII |= {"≥": ">=", "≈": "~", "←": "<-", "“": '"', "”": '"'}
+
+
+def encodable(text: str, stream: TextIO | None = None) -> str:
+    """Symbols that the terminal lacks are spelt in ASCII, and other such characters are escaped."""
+    if text.isascii():
+        return text
+    encoding = (stream or sys.stdout).encoding or "utf-8"
+    return "".join(c if c.encode(encoding, "ignore") else _IN_ASCII.get(c, ascii(c)[1:-1]) for c in text)
 
 
 def _bold(text: str) -> str:
@@ -18,7 +30,7 @@ def _bold(text: str) -> str:
 
 def table_lines(table: Table) -> Iterator[str]:
     """Cells are padded, never cut or wrapped: a number with digits missing is a wrong number."""
-    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
+    rows = [[encodable(printable(cell)) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     for row in rows:
@@ -46,7 +58,7 @@ def show(blocks: Iterable[Block]) -> None:
         runs_on = isinstance(block, Paragraph) and isinstance(previous, Paragraph | Heading)
         if previous is not None and not runs_on:
             print()
-        print(*_lines(block), sep="\n")
+        print(*map(encodable, _lines(block)), sep="\n")
         previous = block
     sys.stdout.flush()
 
@@ -56,7 +68,7 @@ def show_json(result: dict[str, object]) -> None:
 
 
 def notice(text: str) -> None:
-    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
+    print(encodable("\n".join(map(printable, text.split("\n"))), sys.stderr), file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.logic.neuron import Circuit
 from rosenblatt.teaching.trace import Trace
 from rosenblatt.training.importance import row_importance
 from rosenblatt.training.network.backprop import sigmoid
 from rosenblatt.views.planes import ALARM, COLOURS
 from rosenblatt.views.plots.regions import MOST_NAMED, errors_title
-from rosenblatt.views.plots.style import FAINT, INK, finish, new_axes, short
-from rosenblatt.views.plots.subject import learner_of, positions, subject_of
+from rosenblatt.views.plots.style import FAINT, INK, finish, new_axes, short, whole_ticks
+from rosenblatt.views.plots.subject import learner_of, positions, require, subject_of
 
 MOST_ROWS, MOST_COUNTS = 1_000, 200
 
@@ -49,7 +49,7 @@ def predictions(
     (crosses,) = ax.plot(rows[right] + 1, guess[right], "x", ms=size * 0.55, color=INK, mew=size / 8)
     (misses,) = ax.plot(rows[~right] + 1, guess[~right], "X", ms=max(8, size), color=ALARM, mew=0)
     ax.set(xlabel=tr("row"), ylabel=tr("class"), ylim=(-0.5, len(order) - 0.5))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.xaxis.set_major_locator(whole_ticks(10))
     if len(order) <= MOST_NAMED:
         ax.set_yticks(range(len(order)), list(map(short, list(classes) or order)))
     legend = [(circles, tr("true class")), (crosses, tr("predicted right")), (misses, tr("predicted wrong"))]
@@ -57,9 +57,8 @@ def predictions(
 
 
 def _can_replay(learner: Any, n_rows: int) -> bool:
-    if (
-        learner.kind == "pocket"
-    ):  # On more rows it shares its work among the epochs, so pausing would change it.
+    # On more rows the pocket shares its work among the epochs, so pausing would change it.
+    if learner.kind == "pocket":
         return n_rows <= 2_000 and not learner.settings.max_updates
     return learner.kind in ("classic", "averaged")
 
@@ -90,6 +89,8 @@ def learning_curve(
     used to train a copy of it again.
     """
     wrong: list[int] = []
+    if isinstance(model, Circuit):  # It has weights, but no history.
+        require(model, Trace, "trace")
     if isinstance(model, Trace):
         losses: Sequence[float] = model.outcome.updates
         epochs, wrong = np.arange(len(losses)) + 1, model.outcome.wrong
@@ -99,13 +100,13 @@ def learning_curve(
         losses = learner_of(model).losses
     ax, dots = new_axes(ax), len(losses) <= 60
     (curve,) = ax.plot(np.arange(len(losses)) + 1, losses, "o-"[not dots :], color=COLOURS[0], clip_on=False)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.xaxis.set_major_locator(whole_ticks(10))
     ax.set(xlabel=tr("epoch"), ylim=(0, 1.08 * max([*losses, *wrong], default=0) or 1))
     ax.grid(axis="y", color="#E6E6E6")
     if hasattr(learner_of(model), "layers"):
         ax.set_ylabel(tr("loss (cross-entropy)"))
         return finish(ax, tr("Loss in each epoch"))
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_locator(whole_ticks(10))
     ax.set_ylabel(tr("number of rows"))
     if not wrong:
         return finish(ax, tr("Updates in each epoch"))

@@ -16,6 +16,7 @@ from rosenblatt.teaching.trace import Trace
 from rosenblatt.views.frames import Film
 from rosenblatt.views.plots.regions import draw_regions
 from rosenblatt.views.plots.style import FAINT, INK, draw_rows, finish, new_axes, set_view, short
+from rosenblatt.views.plots.subject import require
 
 MOST_FRAMES, MOST_STEPS, MILLISECONDS = 60, 20_000, 600
 
@@ -65,6 +66,7 @@ def _title(count: int, step: Step | None) -> str:
 
 def animation(trace: Trace, ax: Axes | None = None) -> FuncAnimation:
     """The line after each update. Keep it with `.save("line.gif", writer="pillow")`."""
+    require(trace, Trace, "trace")
     ax = new_axes(ax)
     draw, count = frames(trace, ax)
     held = [*range(count), *[count - 1] * 3]  # Rest on the last frame before starting again.
@@ -73,6 +75,7 @@ def animation(trace: Trace, ax: Axes | None = None) -> FuncAnimation:
 
 def line_moves(trace: Trace, ax: Axes | None = None, *, title: str | None = None) -> Axes:
     """The boundary before the first update, dashed, and after it."""
+    require(trace, Trace, "trace")
     if not (step := next(trace.updates(), None)):
         raise InputError(tr("There is nothing to plot here."))
     ax, film = new_axes(ax), Film(trace, room=0.4)

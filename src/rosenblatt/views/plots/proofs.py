@@ -1,7 +1,6 @@
 """What a proof of separability, or of the opposite, looks like."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,19 +8,17 @@ from matplotlib.axes import Axes
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.logic.truth import default_names
+from rosenblatt.proof.certificate import Proof
 from rosenblatt.views import planes
 from rosenblatt.views.plots.regions import draw_subject, sample
 from rosenblatt.views.plots.style import INK, draw_rows, finish, new_axes, set_view, short
-from rosenblatt.views.plots.subject import Subject, linear_scores
-
-if TYPE_CHECKING:
-    from rosenblatt.proof.certificate import Proof
+from rosenblatt.views.plots.subject import Subject, linear_scores, require
 
 MOST_NUMBERED = 12
 
 
 def proof(
-    found: "Proof",
+    found: Proof,
     ax: Axes | None = None,
     *,
     names: Sequence[str] = (),
@@ -32,6 +29,7 @@ def proof(
 
     `rows` names the rows of the proof, in its order. By default they are numbered from 1.
     """
+    require(found, Proof, "prove")
     X, labels, classes = found.system.X, found.system.labels, list(map(short, classes or found.classes))
     if X.shape[1] <= 2:
         X, names = X if isinstance(X, np.ndarray) else X.toarray(), names or default_names(2)

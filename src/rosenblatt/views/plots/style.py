@@ -58,6 +58,10 @@ def draw_rows(
     ]
 
 
+def whole_ticks(most: int = 8) -> MaxNLocator:
+    return MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+
+
 def set_view(ax: Axes, box: Array, points: Array, titles: Sequence[str]) -> None:
     ax.set(xlim=box[:, 0], ylim=box[:, 1])
     for axis, values, title in zip((ax.xaxis, ax.yaxis), points.T, titles, strict=True):
@@ -65,7 +69,7 @@ def set_view(ax: Axes, box: Array, points: Array, titles: Sequence[str]) -> None
         if not title:
             axis.set_ticks([])
         elif (values == values.round()).all():
-            axis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+            axis.set_major_locator(whole_ticks())
 
 
 def finish(ax: Axes, title: str, note: str = "", legend: Sequence[tuple[Any, str]] = ()) -> Axes:

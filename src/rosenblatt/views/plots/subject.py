@@ -12,6 +12,7 @@ from rosenblatt.compiled.rule import TIES
 from rosenblatt.logic.neuron import Circuit, Network, Neuron
 from rosenblatt.logic.truth import all_rows, default_names
 from rosenblatt.teaching.trace import Trace
+from rosenblatt.training.learner import Learner
 from rosenblatt.views.plots.style import short
 
 
@@ -38,10 +39,22 @@ def positions(y: Any, classes: Sequence[Any], n_rows: int) -> Array:
     return found
 
 
+def require(value: Any, kind: type, function: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(
+            tr(
+                "This plot needs what {function}() returns, not a {kind}.",
+                function=function,
+                kind=type(value).__name__,
+            )
+        )
+
+
 def learner_of(model: Any) -> Any:
-    if hasattr(model, "get_params") and not hasattr(model, "learner_"):
+    learner = getattr(model, "learner_", model)
+    if not isinstance(learner, Learner | Circuit | Trace):
         raise InputError(tr("The plots need one of rosenblatt's models, already fitted."))
-    return getattr(model, "learner_", model)
+    return learner
 
 
 def circuit_of(model: Any) -> Any:
