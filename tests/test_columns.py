@@ -88,3 +88,25 @@ def test_text_stands_beside_other_columns(read):
     X = read(table, text=("note",)).X
     assert X[:, [0, -1]].toarray().tolist() == [[5, 7], [6, 8]]
     assert (X[:, 1:-1] != hashed(table["note"], 2**18)).nnz == 0
+
+
+def test_columns_are_given_as_lists_and_ranges(read):
+    table = {name: [1.5, 2, 4] for name in ("a", "b", "c", "d", "e,f", "2-3", "g", "y")}
+    assert list(read(table, drop=("A, g", "3-4")).dropped) == ["a", "c", "d", "g"]
+    assert list(read(table, drop=("#1", "e,f", "2-3")).dropped) == ["a", "e,f", "2-3"]
+    with pytest.raises(InputError, match="no column 9"):
+        read(table, drop=("2-9",))
+
+
+@pytest.mark.parametrize("word", ["Total", "合计："])
+def test_a_row_of_totals_is_no_class(read, word):
+    table = {"shop": ["a", "b", "a", "b", word], "x": [1, 2, 3, 5, 11], "y": [0, 1, 1, 1, 3]}
+    assert read(table).classes == ["0", "1"]
+    assert len(read(table | {"x": [1, 2, 3, 5, 4], "y": [0, 1, 1, 1, 0]}).labels) == 5  # A shop of that name.
+
+
+def test_padding_makes_no_new_class(read):
+    assert (
+        len(read({"x": range(400), "y": ["yes", "no"] * 199 + ["yes\0", "no"]}, encoding="utf-8").classes)
+        == 2
+    )

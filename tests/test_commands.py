@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import rosenblatt
+from rosenblatt.cli.train import train
 from rosenblatt.jobs import splits
 from rosenblatt.jobs import train as training
 
@@ -192,7 +193,7 @@ def test_libsvm_files(run, result, tmp_path):
     assert (report["rows"], report["feature_names"], report["classes"]) == (4, ["1", "2", "3"], ["-1", "+1"])
     predicted = run("predict", tmp_path / "m", "-", stdin="0 1:3 900:5\n0 0:7 2:1\n")
     assert predicted.stdout == "prediction\n+1\n-1\n" and "indices (2)" in predicted.stderr
-    assert "cannot be mixed" in run("predict", tmp_path / "m", IRIS, code=2).stderr
+    assert "takes LIBSVM rows" in run("predict", tmp_path / "m", IRIS, code=2).stderr
     (tmp_path / "rows").write_text(rows, "utf-8")
     rosenblatt.save(rosenblatt.Perceptron().fit(*rosenblatt.read_libsvm(tmp_path / "rows")), tmp_path / "m")
     assert result("evaluate", tmp_path / "m", tmp_path / "rows")["accuracy"] == 1
@@ -203,3 +204,36 @@ def test_real_libsvm_files(result, shared):
     assert (report["rows"], report["features"], report["test_rows"]) == (6513, 126, 1611)
     assert report["test_accuracy"] >= 0.999
     assert result("train", shared / "heart_scale")["features"] == 13
+
+
+def test_every_option_of_train_has_help():
+    assert not [
+        option.name for option in train.params[1:] if option.help.startswith("For ") or not option.help
+    ]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(
+    ("options", "advised"),
+    [
+        ("--model classic", "--model averaged"),
+        ("--model classic --no-fit-intercept", "--fit-intercept"),
+        ("--model kernel --budget 2", "--budget"),
+        ("--model averaged", "--model pocket"),
+    ],
+)
+def test_advice_names_options(run, options, advised, lang):
+    xor = "a,b,out\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
+    said = " ".join(run("train", "-", "--lang", lang, *options.split(), stdin=xor).stdout.split())
+    assert advised in said
+    assert "Perceptron" not in said
+    assert "=True" not in said
+
+
+def test_a_model_says_what_it_cannot_take(run, tmp_path):
+    table, sparse, rows = tmp_path / "table.model", tmp_path / "sparse.model", "1 1:1 2:1\n0 3:1\n"
+    run("train", IRIS, "--out", table)
+    run("train", "-", "--out", sparse, stdin=rows)
+    assert "keeps its columns" in run("train", IRIS, "--resume", table, "--drop", 1).stderr
+    assert "trained on a table" in run("predict", table, "-", stdin=rows, code=2).stderr
+    assert "starts with a label" in run("predict", sparse, "-", stdin="1:1 2:1\n1:1 3:1\n", code=2).stderr

@@ -27,7 +27,7 @@ def _flattened(
 
 
 def _columns(name: str, text: str) -> Callable[[Command], Command]:
-    return click.option(name, multiple=True, metavar="COLUMN", help=f"{text} May be repeated.")
+    return click.option(name, multiple=True, metavar="COLUMNS", help=f"{text} As in age,sex or 2-7.")
 
 
 _FORMAT = [
@@ -48,10 +48,10 @@ _LABEL = [
     ),
 ]
 _CONTENT = [
-    _columns("--drop", "Leave a column out."),
-    _columns("--keep", "Use a column that would be left out."),
-    _columns("--categorical", "Take a column's numbers as categories."),
-    _columns("--text", "Learn from the words in a column."),
+    _columns("--drop", "Leave columns out."),
+    _columns("--keep", "Use columns that would be left out."),
+    _columns("--categorical", "Take columns' numbers as categories."),
+    _columns("--text", "Learn from the words in columns."),
     click.option("--drop-duplicates", is_flag=True, help="Keep the first of rows that are the same."),
 ]
 

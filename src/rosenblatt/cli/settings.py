@@ -26,7 +26,21 @@ _HELP = {
     "scale": "Train as if the features were standardised.",
     "hidden": "Units in each hidden layer, as in 64,32.",
     "activation": "sigmoid, tanh or relu.",
+    "solver": "adam, or sgd for plain gradient descent.",
+    "anneal": "Lower the learning rate evenly to zero.",
+    "momentum": "The share of the last step that the next one keeps.",
+    "weight_decay": "The penalty on squared weights.",
+    "restarts": "The most new starts, if rows stay wrong.",
+    "early_stopping": "Hold rows out, and keep the epoch that does best on them.",
+    "validation_fraction": "The share of rows that --early-stopping holds out.",
+    "patience": "Epochs that --early-stopping waits for a better one.",
     "kernel": "rbf, poly or linear.",
+    "gamma": "The kernel's scale. Larger bends the boundary more.",
+    "degree": "The polynomial kernel's degree.",
+    "coef0": "The polynomial kernel's constant.",
+    "budget": "The most rows that the model keeps.",
+    "average": "Predict with the mean of the coefficients, not the last.",
+    "max_updates": "Stop after this many updates.",
 }
 
 

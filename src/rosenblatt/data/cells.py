@@ -29,7 +29,7 @@ _DATE = re.compile(
 
 def fold(cell: str) -> str:
     """The same for spellings that differ in case, spacing or Unicode form alone."""
-    return " ".join(normalize("NFKC", cell).casefold().split())
+    return " ".join(normalize("NFKC", cell).casefold().replace("\0", " ").split())
 
 
 def name_key(name: str) -> str:

@@ -94,8 +94,14 @@ class Columns:
 
     def locate(self, table: Table) -> dict[int, int]:
         """Where the training file's columns are in `table`: by name, or by position if either has no names."""
-        if (self.indices is None) != (table.indexed is None):
-            raise InputError(tr("LIBSVM files and tables cannot be mixed."))
+        if self.indices and table.indexed is None:
+            raise InputError(
+                tr(
+                    "The model takes LIBSVM rows, such as 0 3:1.5 7:2. Each starts with a label, even if unknown."
+                )
+            )
+        if table.indexed is not None and not self.indices:
+            raise InputError(tr("The model was trained on a table, and this is a LIBSVM file."))
         if self.has_header and table.has_header:
             found = {name_key(name): position for position, name in enumerate(table.names)}
             places = {old: found[key] for old, key in enumerate(map(name_key, self.names)) if key in found}

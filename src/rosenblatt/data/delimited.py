@@ -16,6 +16,7 @@ from rosenblatt.data.source import Source, wrong_encoding
 from rosenblatt.data.table import Table, listed, one_source
 
 _COMPILED_FROM = 2**19  # Less text is read sooner than the compiled code loads.
+_TOTAL = {"total", "totals", "grand total", "sum", "合计", "总计", "总和"}
 Cells = tuple[Array, Array, list[str], Array]  # The numbers, codes, words and lines of a `Table`.
 
 
@@ -39,7 +40,22 @@ def parse(data: bytes, line: int, source: Source, layout: Layout, longest: Array
     numbers.flat[spelled] = np.array(list(map(value_of, words)))[codes.flat[spelled]]
     has_header = layout.header_line is not None
     table = Table(layout.names, has_header, numbers, codes, words, one_source(source.name, len(lines)), lines)
-    return _without_headers(table) if has_header and layout.names[-1] in words else table
+    return _without_total(_without_headers(table) if has_header and layout.names[-1] in words else table)
+
+
+def _without_total(table: Table) -> Table:
+    """A spreadsheet's last row may add up the others."""
+    if len(table) < 3 or not any(
+        fold(table.cell(-1, at)).strip(":") in _TOTAL for at in range(len(table.names))[:3]
+    ):
+        return table
+    last, sums = table.numbers[-1], np.nansum(table.numbers[:-1], axis=0)
+    if not (np.isclose(last, sums, rtol=1e-3) & np.isfinite(last) & (last != 0)).any():
+        return table
+    log.info(
+        tr("{source}: skipped the totals on line {line}.", source=table.sources[0], line=table.lines[-1])
+    )
+    return table.take(np.arange(len(table) - 1))
 
 
 def _without_headers(table: Table) -> Table:

@@ -24,3 +24,7 @@ class Reading:
     categorical: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
     drop_duplicates: bool = False
+
+    @property
+    def chooses_columns(self) -> bool:
+        return bool(self.drop or self.keep or self.categorical or self.text)

@@ -9,7 +9,7 @@ from rosenblatt.basics.language import tr
 from rosenblatt.data.cells import is_date
 from rosenblatt.data.columns import Column, Columns, Kind
 from rosenblatt.data.options import Reading
-from rosenblatt.data.table import Table, find_column
+from rosenblatt.data.table import Table, find_column, find_columns
 from rosenblatt.data.text import is_sentence
 
 _ID_NAME = re.compile(
@@ -26,11 +26,11 @@ def choose_columns(table: Table, reading: Reading) -> tuple[Columns, dict[str, s
     """The columns to learn from, not yet fitted, and the reason for leaving out each of the others."""
     target = target_column(table, reading)
     if table.indexed is not None:
-        if reading.drop or reading.keep or reading.categorical or reading.text:
+        if reading.chooses_columns:
             raise InputError(tr("A LIBSVM file has no columns to drop, keep, or take as categories or text."))
         return Columns(table.names, False, target, []), {}
     drop, keep, categorical, text = (
-        {find_column(table.names, name) for name in names}
+        {column for name in names for column in find_columns(table.names, name)}
         for names in (reading.drop, reading.keep, reading.categorical, reading.text)
     )
     if target in drop | text:

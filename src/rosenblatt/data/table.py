@@ -1,6 +1,7 @@
 """Rows of cells, from any format."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -98,11 +99,23 @@ def find_column(names: Sequence[str], given: str) -> int:
     keys = list(map(name_key, names))
     if name_key(given) in keys:
         return keys.index(name_key(given))
-    if given.isascii() and given.isdigit() and 1 <= int(given[:9]) <= len(names):
-        return int(given) - 1
+    if (number := re.fullmatch(r"#?([0-9]{1,9})", given)) and 1 <= int(number[1]) <= len(names):
+        return int(number[1]) - 1
     raise InputError(
         tr("There is no column {name}. The columns are: {names}", name=given, names=listed(names))
     )
+
+
+def find_columns(names: Sequence[str], given: str) -> set[int]:
+    """One column, or a list such as `age,sex` or `2-7,9`."""
+    if name_key(given) in map(name_key, names):
+        return {find_column(names, given)}
+    if len(parts := re.split("[,，]", given)) > 1:
+        return {column for part in parts for column in find_columns(names, part.strip())}
+    ends = [
+        find_column(names, end) for end in (given.split("-") if re.fullmatch(r"\d+-\d+", given) else [given])
+    ]
+    return set(range(min(ends), max(ends) + 1))
 
 
 def listed(items: Sequence[object], most: int = 12) -> str:

@@ -34,6 +34,10 @@ def train(request: Request, progress: Progress) -> Outcome:
     start = request.resume
     if start and start.checkpoint:
         request = replace(request, reading=Reading(**start.checkpoint["reading"]), stream=True)
+    elif start and request.reading.chooses_columns:
+        log.info(
+            tr("A resumed model keeps its columns, so --drop, --keep, --categorical and --text are ignored.")
+        )
     request.check()
     reading = request.reading
     with Files(request.paths, reading, columns_of(start).names if start else ()) as files:

@@ -1,5 +1,6 @@
 """What `train` understood, how training went, and the weights."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +15,15 @@ from rosenblatt.views.scores import confusion_json, confusion_view, percent
 MOST_WEIGHTS = 20
 MOST_WEIGHT_COLUMNS = 6
 MOST_JSON_WEIGHTS = 100_000
+# A learner words its advice for Python.
+_AS_OPTIONS = {
+    "AveragedPerceptron": "--model averaged",
+    "MultilayerPerceptron": "--model mlp",
+    "fit_intercept=True": "--fit-intercept",
+    "average=True": "--average",
+    "gamma": "--gamma",
+    "budget": "--budget",
+}
 
 
 def training_view(request: Request, outcome: Outcome) -> list[Block]:
@@ -146,7 +156,7 @@ def _sparse_spread(X: Matrix) -> Array:
 
 def _advice(outcome: Outcome) -> list[Block]:
     learner = outcome.model.learner
-    advice = [learner.advice] if learner.advice else []
+    advice = [re.sub("|".join(_AS_OPTIONS), lambda name: _AS_OPTIONS[name[0]], learner.advice or "")]
     if outcome.train_accuracy < 0.9 and learner.kind not in ("kernel", "mlp"):
         small = sum(outcome.counts) <= 20_000
         advice.append(
@@ -158,7 +168,7 @@ def _advice(outcome: Outcome) -> list[Block]:
             advice.append(tr("For a curved boundary, try --model kernel or --model mlp."))
         else:
             advice.append(tr("For a curved boundary on this many rows, try --model mlp."))
-    return [Heading(tr("What to try")), *map(Paragraph, advice)] if advice else []
+    return [Heading(tr("What to try")), *map(Paragraph, filter(None, advice))] if any(advice) else []
 
 
 def training_json(outcome: Outcome) -> dict[str, object]:
