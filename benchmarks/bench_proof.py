@@ -1,7 +1,5 @@
 """Proofs beside one linear program on the whole problem, which gives a floating-point opinion and no proof."""
 
-import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -30,10 +28,6 @@ def beside_linprog(title, X, y):
     compare(title, partial(prove, X, y), peers, note=prove(X, y).verdict, budget=0.2)
 
 
-def command(*words):
-    subprocess.run([sys.executable, "-m", "rosenblatt", *words], check=True, capture_output=True)
-
-
 def main():
     beside_linprog("prove, breast cancer, 569 x 30", *load_breast_cancer(return_X_y=True))
     for d in (20, 50):
@@ -48,8 +42,6 @@ def main():
     report("prove, digits, ten classes", best_time(partial(prove, *load_digits(return_X_y=True)))[0])
     for spec in ("XOR", "majority 16", "parity 16"):
         report(f"gate({spec!r})", best_time(partial(gate, spec))[0])
-    for words in ("gate AND", "gate XOR", "gate majority 10", "gate parity 10", "prove examples/iris.csv"):
-        report(f"`rosenblatt {words}`, whole process", best_time(partial(command, *words.split()))[0])
 
 
 if __name__ == "__main__":

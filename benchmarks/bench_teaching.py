@@ -101,6 +101,9 @@ if __name__ == "__main__":
     regions(MultilayerPerceptron(epochs=50), 1_000)
     regions(AveragedPerceptron(), 1_000_000)
     million_rows()
+    for name in "AND", "XOR", "majority 10", "parity 10":
+        command("gate", name)
+    command("prove", IRIS)
     command("trace", "XOR")
     command("trace", IRIS)
     command("trace", "AND", "--report", "page.html")

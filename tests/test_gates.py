@@ -285,6 +285,11 @@ def test_outputs_may_be_typed_apart(spec):
     assert gate(spec).outputs == [0, 1, 1, 0]
 
 
+@pytest.mark.parametrize("spec", ["0 1, 1 0", "0 1\n1 0"])
+def test_rows_typed_with_spaces_are_not_outputs(spec):
+    assert gate(spec).outputs == [1, 0]
+
+
 def test_a_data_frame_names_the_inputs():
     import pandas as pd
 

@@ -202,3 +202,8 @@ def test_a_certificate_that_was_edited_and_sealed_again_fails(run, tmp_path, cha
     content = json.loads(out.read_text("utf-8")) | change
     out.write_text(json.dumps(content | {"checksum": checker.checksum(content)}), "utf-8")
     assert "altered" in run("verify", out, path, code=1).stdout
+
+
+def test_two_outputs_cannot_share_a_name(run, table, tmp_path):
+    path = tmp_path / "both"
+    assert "named twice" in run("prove", table(XOR), "--out", path, "--model-out", path, code=2).stderr

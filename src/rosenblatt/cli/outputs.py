@@ -24,13 +24,16 @@ class Outputs(NamedTuple):
     def __bool__(self) -> bool:
         return bool(self.plot or self.report)
 
-    def check(self, *other_files: str | None) -> None:
-        """Call before the work, with every file that the command reads or writes."""
+    def check(self, *other_files: str | None, also: Sequence[str | None] = ()) -> None:
+        """Call before the work, with every file that the command reads or writes.
+
+        Outputs in `also` are checked as the plot and the report are.
+        """
         if self.plot and Path(self.plot).suffix.lower() not in FORMATS:
             raise InputError(tr("The name after --plot must end in .png, .svg or .gif."))
         taken = [os.path.realpath(name) for name in other_files if name]
         inputs = [name for name in other_files if name and os.path.exists(name)]  # noqa: PTH110 (a formula may be long)
-        for name in filter(None, self):
+        for name in filter(None, [*also, *self]):
             check_output(name, *inputs)
             if os.path.realpath(name) in taken:
                 raise InputError(tr("{path} is named twice. Give each output its own name.", path=name))

@@ -2,8 +2,6 @@ from pathlib import Path
 
 import click
 
-from rosenblatt.basics.errors import InputError
-from rosenblatt.basics.files import check_output
 from rosenblatt.basics.language import tr
 from rosenblatt.cli.command import command, json_option
 from rosenblatt.cli.outputs import Outputs, output_options
@@ -40,11 +38,7 @@ def prove(
     reading: Reading,
 ) -> None:
     """Prove whether a perceptron can learn every row of FILE."""
-    check_output(out, file)
-    check_output(model_out, file)
-    outputs.check(file, out, model_out)
-    if out and model_out and Path(out).resolve() == Path(model_out).resolve():
-        raise InputError(tr("--out and --model-out need different names."))
+    outputs.check(file, also=(out, model_out))
     examples = read_examples(file, reading)
     proof = proving.prove_examples(examples, work)
     filled = proving.filled_lines(proof, examples)

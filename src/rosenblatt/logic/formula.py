@@ -1,9 +1,10 @@
 """Reading a formula such as `a & (b | !c)` into its truth table. Nothing is evaluated as Python."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from rich.cells import cell_len
 
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
@@ -45,7 +46,7 @@ _TOKEN = re.compile(
 def _error(text: str, position: int, cause: str) -> InputError:
     start = max(0, position - 40)
     shown = re.sub(r"\s", " ", text[start : position + 30])
-    indent = sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in shown[: position - start])
+    indent = cell_len(shown[: position - start])
     heading = tr("Position {position} of the formula: {cause}", position=position + 1, cause=cause)
     return InputError(f"{heading}\n  {shown}\n  {' ' * indent}^")
 

@@ -80,7 +80,7 @@ def _from_text(spec: str) -> TruthTable:
         return table
     if names_a_file(spec):
         return _from_file(spec)
-    if re.fullmatch("[01]{2,}", text) or re.fullmatch(r"\[?[01]([,，\s]+[01])+\]?", text):
+    if re.fullmatch(r"\[?[01](([,，] *[01])+|( *[01])+)\]?", text):  # Not both: 0 1, 1 0 is two rows.
         return from_outputs(re.findall("[01]", text))
     rows = [row.strip() for row in re.split(r"[,;，；\n]", text)]
     if len(rows) > 1 and re.fullmatch(ROW, rows[0]):

@@ -102,7 +102,10 @@ def of_gate(gate: "Gate") -> list[Block]:
     (X, labels), learner = gate.table.examples(), gate.trained_network
     blocks: list[Block] = [Heading(tr("Plots"))]
     if gate.learned:
-        blocks.append(Picture("decision_regions", gate.learned.neuron, X, labels, names=gate.inputs))
+        title = tr("The neuron that the rule trained")
+        blocks.append(
+            Picture("decision_regions", gate.learned.neuron, X, labels, names=gate.inputs, title=title)
+        )
     elif learner:
         blocks += [
             Picture("hidden_lines", learner, X, labels, names=gate.inputs),

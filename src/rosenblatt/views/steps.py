@@ -7,8 +7,10 @@ from typing import Any
 
 from rosenblatt.basics.escaping import printable
 from rosenblatt.basics.language import tr
+from rosenblatt.data.table import listed
+from rosenblatt.proof.certificate import number_text
 from rosenblatt.teaching.steps import Step
-from rosenblatt.teaching.table import class_name, texts, vector, weight_names
+from rosenblatt.teaching.table import class_name, vector, weight_names
 from rosenblatt.teaching.trace import Trace
 from rosenblatt.training.settings import as_typed
 from rosenblatt.views.blocks import Block, Paragraph, Table
@@ -25,13 +27,13 @@ def step_tables(trace: Trace, updates_only: bool = False) -> Iterator[Table]:
 
 
 def factor(number: Fraction) -> str:
-    (text,) = texts(number)
+    text = number_text(number)
     return f"({text})" if number < 0 or "/" in text else text
 
 
 def score_sum(weights: Sequence[Fraction], x: Sequence[Fraction]) -> str:
     products = (f"{factor(w)} × {factor(value)}" for w, value in zip(weights[1:], x, strict=True))
-    return " + ".join([*texts(weights[0]), *products])
+    return " + ".join([number_text(weights[0]), *products])
 
 
 def _named(trace: Trace, weights: Any) -> list[str]:
@@ -52,7 +54,7 @@ def working(trace: Trace, before: Any, step: Step) -> str:
     scored = zip(trace.classes, before, step.score, strict=True) if many else [("", before, step.score)]
     for name, weights, score in scored:
         title = tr("score") + f" ({name})" * many
-        lines.append(f"{title} = {score_sum(weights, step.x)} = {texts(score)[0]}")
+        lines.append(f"{title} = {score_sum(weights, step.x)} = {number_text(score)}")
     names = {"guess": class_name(step.prediction), "label": label}
     if not step.update:
         lines.append(tr("Predicted {guess}, and the label is {label}: no update.", **names))
@@ -85,7 +87,7 @@ def working(trace: Trace, before: Any, step: Step) -> str:
 def opening(trace: Trace) -> list[Block]:
     settings, classes = trace.settings, trace.classes
     sizes = tr("Rows: {rows:,}. Features: {features:,}.", rows=len(trace.X), features=len(trace.names))
-    eta = texts(as_typed(settings.eta))[0] + f" × {tr('class weight')}" * bool(settings.class_weight)
+    eta = number_text(as_typed(settings.eta)) + f" × {tr('class weight')}" * bool(settings.class_weight)
     x = f"({int(settings.fit_intercept)}, x)"
     if len(classes) > 2:
         rule = tr(
@@ -110,10 +112,6 @@ def opening(trace: Trace) -> list[Block]:
     return [Paragraph(sizes), Paragraph(rule), Paragraph(ties[settings.tie])]
 
 
-def counts(numbers: Sequence[float]) -> str:
-    return ", ".join([*map(str, numbers[:MOST_EPOCHS]), *["..."] * (len(numbers) > MOST_EPOCHS)])
-
-
 def verdict(trace: Trace) -> str:
     outcome = trace.outcome
     fields = {"epochs": len(outcome.updates), "updates": sum(outcome.updates), "wrong": outcome.wrong[-1]}
@@ -136,6 +134,6 @@ def ending(trace: Trace) -> list[Block]:
     outcome = trace.outcome
     return [
         Paragraph(verdict(trace), strong=True),
-        Paragraph(tr("Updates in each epoch: {counts}", counts=counts(outcome.updates))),
+        Paragraph(tr("Updates in each epoch: {counts}", counts=listed(outcome.updates, MOST_EPOCHS))),
         *map(Paragraph, _named(trace, outcome.weights)),
     ]

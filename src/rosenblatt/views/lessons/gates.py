@@ -1,10 +1,11 @@
 from typing import Any
 
 from rosenblatt.basics.language import tr
+from rosenblatt.data.table import listed
 from rosenblatt.teaching.experiments import gate_rows, run
 from rosenblatt.teaching.table import vector
 from rosenblatt.views.blocks import Block, Code, Heading, Paragraph, Picture, Player, Table
-from rosenblatt.views.steps import counts, step_tables
+from rosenblatt.views.steps import step_tables
 
 GATES = ("AND", "OR", "NOT")
 CODE = """\
@@ -21,7 +22,7 @@ def _results(signed: bool, start: int = 0, **settings: Any) -> Table:
     for name in GATES:
         X, y = gate_rows(name, signed)
         outcome = run(X, y, init=[start] * (1 + X.shape[1]), **settings).outcome
-        rows.append([name, counts(outcome.updates), vector(outcome.weights)])
+        rows.append([name, listed(outcome.updates), vector(outcome.weights)])
     return Table([tr("gate"), tr("updates in each epoch"), tr("weights, bias first")], rows, 3)
 
 

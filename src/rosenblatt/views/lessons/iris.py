@@ -4,11 +4,11 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from rosenblatt.basics.language import tr
+from rosenblatt.data.table import listed
 from rosenblatt.estimators.linear import AveragedPerceptron, Perceptron
 from rosenblatt.proof.prove import prove
 from rosenblatt.teaching.experiments import two_irises
 from rosenblatt.views.blocks import Block, Code, Heading, Paragraph, Picture, Table
-from rosenblatt.views.steps import counts
 
 SPLITS = 100
 CODE = """\
@@ -52,7 +52,7 @@ def blocks() -> list[Block]:
             )
         ),
         Code(f"(b, w1, w2, w3, w4) = ({', '.join(f'{w:g}' for w in model.w_)})"),
-        Paragraph(tr("Updates in each epoch: {counts}", counts=counts(model.loss_))),
+        Paragraph(tr("Updates in each epoch: {counts}", counts=listed(model.loss_, 20))),
         Paragraph(
             tr(
                 "The last epoch made {updates} updates, and the weights that it ended with get {wrong} training "

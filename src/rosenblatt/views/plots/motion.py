@@ -73,7 +73,7 @@ def animation(trace: Trace, ax: Axes | None = None) -> FuncAnimation:
     return FuncAnimation(ax.figure, draw, held, interval=MILLISECONDS)
 
 
-def line_moves(trace: Trace, ax: Axes | None = None, *, title: str | None = None) -> Axes:
+def line_moves(trace: Trace, ax: Axes | None = None) -> Axes:
     """The boundary before the first update, dashed, and after it."""
     require(trace, Trace, "trace")
     if not (step := next(trace.updates(), None)):
@@ -86,4 +86,4 @@ def line_moves(trace: Trace, ax: Axes | None = None, *, title: str | None = None
     ax.plot(*after.points[step.row - 1], "o", ms=26, mfc="none", mec=INK, mew=1.4)
     set_view(ax, film.box, after.points, film.axes)
     legend += [*zip(old, [tr("before the update")], strict=False), *zip(new, [tr("after it")], strict=False)]
-    return finish(ax, title or tr("One update moves the line"), legend=legend)
+    return finish(ax, tr("One update moves the line"), legend=legend)
