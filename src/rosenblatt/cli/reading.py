@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -69,19 +69,9 @@ def _with(options: list[Any], function: Command) -> Command:
     return gathered
 
 
-def format_options(function: Command) -> Command:
-    """How the file is written, for commands whose model already says what the columns are."""
-    return _with(_FORMAT, function)
-
-
-def label_options(function: Command) -> Command:
-    """The same, and which labels to score."""
-    return _with(_LABEL + _FORMAT, function)
-
-
-def reading_options(function: Command) -> Command:
-    """How the file is written, and what to learn from."""
-    return _with(_LABEL + _CONTENT + _FORMAT, function)
+format_options = partial(_with, _FORMAT)  # For commands whose model already says what the columns are.
+label_options = partial(_with, _LABEL + _FORMAT)
+reading_options = partial(_with, _LABEL + _CONTENT + _FORMAT)
 
 
 def with_more_classes(files: tuple[str, ...], reading: Reading) -> tuple[tuple[str, ...], Reading]:

@@ -26,7 +26,7 @@ from rosenblatt.views.training import training_json, training_view
 @click.option(
     "--test-size", type=click.FloatRange(0, 1, max_open=True), help="The share held out. Default: 0.2."
 )
-@click.option("--cv", type=click.IntRange(2, 1000), metavar="K", help="Cross-validate in K folds.")
+@click.option("--cv", "folds", type=click.IntRange(2, 1000), metavar="K", help="Cross-validate in K folds.")
 @click.option("--resume", metavar="MODEL", help="Go on training a saved model or a checkpoint.")
 @click.option("--checkpoint", metavar="MODEL", help="Stream, and save the run here every few seconds.")
 @click.option("--stream/--no-stream", default=None, help="Train in bounded memory. Default: past 100 MB.")
@@ -38,30 +38,22 @@ from rosenblatt.views.training import training_json, training_view
 def train(
     files: tuple[str, ...],
     model: str | None,
-    out: str | None,
-    test: str | None,
-    test_size: float | None,
-    cv: int | None,
     resume: str | None,
-    checkpoint: str | None,
-    stream: bool | None,
-    cluster: str | None,
     as_json: bool,
     outputs: Outputs,
     reading: Reading,
     settings: dict[str, Any],
+    **how: Any,  # The other options, which are fields of a Request.
 ) -> None:
     """Train a model on tables or LIBSVM files, and test it. The file - is standard input."""
     files, reading = with_more_classes(files, reading)
-    outputs.check(*files, test, out, resume, checkpoint)
+    outputs.check(*files, resume, how["test"], how["out"], how["checkpoint"])
     start = read_model(resume) if resume else None
     kind = start.learner.kind if start else model or "averaged"
     if model not in (None, kind):
         raise InputError(tr("{path} holds a model of another kind: {kind}.", path=resume, kind=kind))
     chosen = settings_for(kind, settings, start and start.learner.settings)
-    request = Request(
-        files, reading, kind, chosen, out, test, test_size, cv, start, checkpoint, stream, cluster
-    )
+    request = Request(files, reading, kind, chosen, resume=start, **how)
     with terminal.progress_bar(tr("Training")) as progress:
         outcome = run_training(request, progress)
     if as_json:

@@ -51,10 +51,10 @@ class Columns:
             name = self.names[column.position]
             if column.kind == "category":
                 names += [f"{name} = {category or '?'}" for category in column.categories]
+            elif column.kind == "text":
+                names += [f"{name} #{index}" for index in range(column.width)]
             else:
-                names += (
-                    [f"{name} #{index}" for index in range(column.width)] if column.kind == "text" else [name]
-                )
+                names.append(name)
         return names
 
     def fitted(self, table: Table) -> "Columns":
@@ -69,11 +69,8 @@ class Columns:
                 categories = [key and word for key, word in sorted(zip(keys, spellings, strict=True))]
                 column = replace(column, categories=categories)
             elif column.kind != "text":
-                values = (
-                    _days(table, column.position)
-                    if column.kind == "date"
-                    else table.numbers[:, column.position]
-                )
+                at = column.position
+                values = _days(table, at) if column.kind == "date" else table.numbers[:, at]
                 values = values[np.isfinite(values)]
                 middle = (len(values) - 1) // 2
                 column = replace(
@@ -193,8 +190,7 @@ def _numbers(table: Table, columns: list[Column], places: list[int]) -> Array:
             raise InputError(
                 tr(
                     "{place}: “{cell}” is not a number. Mend it, name it with --missing if it stands "
-                    "for a missing "
-                    "value, or train with --categorical for this column.",
+                    "for a missing value, or train with --categorical for this column.",
                     place=place,
                     cell=cell,
                 )

@@ -7,15 +7,14 @@ from itertools import pairwise
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
-from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
 from rosenblatt.data.cells import plain_number
 from rosenblatt.data.columns import Columns
 from rosenblatt.data.files import Files
-from rosenblatt.data.labels import check_target, check_wanted, labelled_rows, positions, sorted_classes
+from rosenblatt.data.labels import check_labels, check_wanted, labelled_rows, positions, sorted_classes
 from rosenblatt.data.options import Reading
-from rosenblatt.data.roles import choose_columns, target_column
+from rosenblatt.data.roles import choose_columns
 from rosenblatt.data.table import Table
 
 
@@ -62,42 +61,27 @@ def read_examples(path: str, reading: Reading | None = None) -> Examples:
 
 
 def examples_of(table: Table, reading: Reading) -> Examples:
-    target = target_column(table, reading)
-    if not reading.classes:
-        check_target(table, target)
-    _, names, codes = table.levels(target)
-    check_wanted(reading.classes, names)
     # Columns are judged before rows are chosen, which would leave gaps in a row counter.
     columns, dropped = choose_columns(table, reading)
-    kept, unlabelled = labelled_rows(names, codes, reading.classes)
-    if not kept.any():
-        raise InputError(tr("No row has a label."))
-    report_unlabelled(unlabelled)
-    table = table if kept.all() else table.take(kept)
+    target = columns.target
+    if reading.classes:  # Here, the message can list every class of the file.
+        check_wanted(reading.classes, table.levels(target).spellings)
+    table, (_, names, codes), unlabelled = labelled_rows(table, target, reading.classes)
+    check_labels(reading.classes, names, unlabelled)
     if reading.drop_duplicates:
         table = _without_duplicates(table, columns)
-    columns = columns.fitted(table)
-    _, names, codes = table.levels(target)
-    classes = sorted_classes(names)
-    return Examples(
-        columns.features(table), positions(names, classes)[codes], classes, columns, dropped, table
-    )
-
-
-def report_unlabelled(count: int) -> None:
-    if count:
-        log.info(tr("Rows left out because they have no label: {count:,}", count=count))
+        _, names, codes = table.levels(target)
+    columns, classes = columns.fitted(table), sorted_classes(names)
+    labels = positions(names, classes)[codes]
+    return Examples(columns.features(table), labels, classes, columns, dropped, table)
 
 
 def _without_duplicates(table: Table, columns: Columns) -> Table:
     parts = [table.levels(columns.target).codes]
     for column in columns.used:
-        numbers = table.numbers[:, column.position]
-        parts.append(
-            np.nan_to_num(numbers, nan=np.inf)
-            if column.kind == "number"
-            else table.levels(column.position).codes
-        )
+        at = column.position
+        is_number = column.kind == "number"
+        parts.append(np.nan_to_num(table.numbers[:, at], nan=np.inf) if is_number else table.levels(at).codes)
     if (X := table.indexed) is not None:
         seen: dict[bytes, int] = {}
         rows = (

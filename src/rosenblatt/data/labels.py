@@ -8,6 +8,7 @@ import numpy as np
 from rosenblatt.basics.arrays import Array
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
+from rosenblatt.basics.notices import log
 from rosenblatt.data.cells import category_key, value_of
 from rosenblatt.data.table import Levels, Table, column_title, listed
 
@@ -49,12 +50,28 @@ def positions(names: Sequence[str], classes: Sequence[str]) -> Array:
     return np.array([found.get(category_key(name), -1) for name in names], np.int32)
 
 
-def labelled_rows(names: Sequence[str], codes: Array, wanted: Sequence[str]) -> tuple[Array, int]:
-    """A mask of the rows that have a label, and one that is wanted. Also the number that have none."""
-    keys = list(map(category_key, names))
+def labelled_rows(table: Table, target: int, wanted: Sequence[str]) -> tuple[Table, Levels, int]:
+    """The rows that have a label, and one that is wanted; their labels; and the number of rows with none."""
+    keys, _, codes = levels = table.levels(target)
     chosen = set(map(category_key, wanted) if wanted else keys) - {""}
+    if chosen.issuperset(keys):
+        return table, levels, 0
     unlabelled = int(np.count_nonzero(codes == keys.index(""))) if "" in keys else 0
-    return np.array([key in chosen for key in keys], bool)[codes], unlabelled
+    table = table.take(np.array([key in chosen for key in keys], bool)[codes])
+    return table, table.levels(target), unlabelled
+
+
+def check_labels(wanted: Sequence[str], found: Sequence[str], unlabelled: int) -> None:
+    """Training needs some labelled rows, and rows of each class that was asked for."""
+    check_wanted(wanted, found)
+    if not found:
+        raise InputError(tr("No row has a label."))
+    report_unlabelled(unlabelled)
+
+
+def report_unlabelled(count: int) -> None:
+    if count:
+        log.info(tr("Rows left out because they have no label: {count:,}", count=count))
 
 
 def check_wanted(wanted: Sequence[str], found: Sequence[str]) -> None:

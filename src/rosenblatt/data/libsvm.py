@@ -27,10 +27,8 @@ def is_libsvm(head: bytes) -> bool:
     """Whether a file that starts with these bytes is LIBSVM, even if some of its lines are malformed."""
     lines = [line.partition(b"#")[0] for line in head[: 2**18].split(b"\n")[:200]]
     matches = [_LINE.match(line) for line in lines if line.strip()]
-    pairs = [match[1] for match in matches if match and match[1]]
-    if not pairs or 2 * sum(
-        bool(match and (match[1] or match.end() == match.endpos)) for match in matches
-    ) <= len(matches):
+    wellformed = sum(bool(match and (match[1] or match.end() == match.endpos)) for match in matches)
+    if not any(match and match[1] for match in matches) or 2 * wellformed <= len(matches):
         return False
     # A table of numbers whose second column is a time of day has one "pair" and more words after it.
     return not all(
@@ -53,11 +51,8 @@ def parse_block(data: bytes, source: str, first_line: int) -> tuple[Matrix, Arra
     data = data if data.endswith(b"\n") else data + b"\n"
     text = np.frombuffer(data, np.uint8)
     most_rows, size = libsvm.count(text)
-    labels, lines, starts = (
-        np.empty(most_rows),
-        np.empty(most_rows, np.int64),
-        np.empty(most_rows + 1, np.int32),
-    )
+    labels, lines = np.empty(most_rows), np.empty(most_rows, np.int64)
+    starts = np.empty(most_rows + 1, np.int32)
     columns, values = np.empty(size, np.int32), np.empty(size)
     doubts, found = np.empty((size + most_rows, 2), np.int32), np.zeros(3, np.int64)
     stopped = libsvm.parse(text, labels, lines, starts, columns, values, doubts, found)

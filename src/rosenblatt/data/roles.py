@@ -8,6 +8,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.data.cells import is_date
 from rosenblatt.data.columns import Column, Columns, Kind
+from rosenblatt.data.labels import check_target
 from rosenblatt.data.options import Reading
 from rosenblatt.data.table import Table, find_column, find_columns
 from rosenblatt.data.text import is_sentence
@@ -18,13 +19,11 @@ _ID_NAME = re.compile(
 )
 
 
-def target_column(table: Table, reading: Reading) -> int:
-    return find_column(table.names, reading.target) if reading.target else len(table.names) - 1
-
-
 def choose_columns(table: Table, reading: Reading) -> tuple[Columns, dict[str, str]]:
     """The columns to learn from, not yet fitted, and the reason for leaving out each of the others."""
-    target = target_column(table, reading)
+    target = find_column(table.names, reading.target) if reading.target else len(table.names) - 1
+    if not reading.classes:
+        check_target(table, target)
     if table.indexed is not None:
         if reading.chooses_columns:
             raise InputError(tr("A LIBSVM file has no columns to drop, keep, or take as categories or text."))

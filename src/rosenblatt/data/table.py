@@ -64,9 +64,8 @@ class Table:
         codes[spelled] = (np.cumsum(used) - 1)[codes[spelled]]
         values, positions = np.unique(self.numbers[~spelled, column], return_inverse=True)
         codes[~spelled] = positions + used.sum()
-        return [self.words[code] for code in np.flatnonzero(used).tolist()] + list(
-            map(spell, values.tolist())
-        ), codes
+        words = [self.words[code] for code in np.flatnonzero(used).tolist()]
+        return words + list(map(spell, values.tolist())), codes
 
     def levels(self, column: int) -> Levels:
         words, codes = self.cells(column)
@@ -81,12 +80,8 @@ class Table:
         return self.words[code].strip() if code >= 0 else spell(float(self.numbers[row, column]))
 
     def place(self, row: int, column: int) -> str:
-        fields = {
-            "source": self.sources[row],
-            "line": self.lines[row],
-            "name": column_title(self.names, column),
-        }
-        return tr("{source}, line {line}, {name}", **fields)
+        source, name = self.sources[row], column_title(self.names, column)
+        return tr("{source}, line {line}, {name}", source=source, line=self.lines[row], name=name)
 
 
 def column_title(names: Sequence[str], column: int) -> str:

@@ -23,11 +23,7 @@ class Batch(NamedTuple):
 
 
 def batch_of(table: Table, columns: Columns, target: int, wanted: Sequence[str] = ()) -> Batch:
-    _, names, codes = table.levels(target)
-    kept, unlabelled = labelled_rows(names, codes, wanted)
-    if not kept.all():
-        table = table.take(kept)
-        _, names, codes = table.levels(target)
+    table, (_, names, codes), unlabelled = labelled_rows(table, target, wanted)
     unseen: dict[str, int] = {}
     return Batch(columns.features(table, unseen), names, codes, unlabelled, unseen)
 

@@ -18,9 +18,8 @@ from distributed import Client, KilledWorker, LocalCluster
 from rosenblatt.basics import notices
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import current_language, tr
-from rosenblatt.data.examples import report_unlabelled
 from rosenblatt.data.files import Files
-from rosenblatt.data.labels import check_wanted, positions, sorted_classes
+from rosenblatt.data.labels import check_labels, positions, sorted_classes
 from rosenblatt.data.table import joined
 from rosenblatt.jobs import batches
 from rosenblatt.jobs.request import Outcome, Request
@@ -42,12 +41,9 @@ def train_on_cluster(request: Request, files: Files, progress: Progress) -> Outc
         surveys = compute(*_spread(partial(survey, plan=plan, most_cells=SAMPLE_CELLS // len(paths)), paths))
         for text in dict.fromkeys(text for found in surveys for text in found.notices):
             notices.log.info("%s", text)
-        report_unlabelled(sum(found.unlabelled for found in surveys))
         counts = sum((found.counts for found in surveys), Counter[str]())
         classes = sorted_classes(counts)
-        check_wanted(request.reading.classes, classes)
-        if not classes:
-            raise InputError(tr("No row has a label."))
+        check_labels(request.reading.classes, classes, sum(found.unlabelled for found in surveys))
         sample = joined([table for found in surveys for table in found.samples])
         plan = plan._replace(columns=columns.fitted(sample))
         model = request.new_model(plan.columns, classes)

@@ -11,8 +11,7 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
 from rosenblatt.data.cells import category_key, is_number
-from rosenblatt.data.examples import report_unlabelled
-from rosenblatt.data.labels import check_wanted, positions
+from rosenblatt.data.labels import check_wanted, positions, report_unlabelled
 from rosenblatt.data.model_file import Model
 from rosenblatt.data.options import Reading
 from rosenblatt.data.table import Table, listed
@@ -27,9 +26,7 @@ _KEPT_ROWS = 1000
 class Score:
     classes: list[str]
     pairs: Counter[tuple[int, int]] = field(default_factory=Counter)  # Rows, by true and predicted class.
-    first: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # The same for each of the first rows, to plot.
+    first: list[tuple[int, int]] = field(default_factory=list)  # The first rows' pairs, to plot.
 
     def add(self, truth: Array, predicted: Array) -> None:
         pairs, counts = np.unique(truth.astype(np.int64) * len(self.classes) + predicted, return_counts=True)

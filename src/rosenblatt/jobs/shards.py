@@ -43,11 +43,9 @@ def survey(path: str, plan: Plan, most_cells: int) -> Survey:
     seen: set[tuple[int, str]] = set()
 
     def counted(table: Table) -> Table:
-        _, names, codes = table.levels(plan.columns.target)
-        kept, unlabelled = labelled_rows(names, codes, plan.reading.classes)
+        table, (_, names, codes), unlabelled = labelled_rows(table, plan.columns.target, plan.reading.classes)
         found.unlabelled += unlabelled
-        found.counts += Counter(dict(zip(names, np.bincount(codes[kept]).tolist(), strict=False)))
-        table = table if kept.all() else table.take(kept)
+        found.counts.update(dict(zip(names, np.bincount(codes).tolist(), strict=True)))
         firsts = _first_rows(table, plan.columns)
         if new := firsts.keys() - seen:
             seen.update(new)
@@ -62,12 +60,9 @@ def survey(path: str, plan: Plan, most_cells: int) -> Survey:
 def _first_rows(table: Table, columns: Columns) -> dict[tuple[int, str], int]:
     """A row for each category of each column, or for LIBSVM one with an index 0."""
     if table.indexed is not None:
-        zeros = np.flatnonzero(table.indexed.indices == 0)
-        return (
-            {(0, "0"): int(np.searchsorted(table.indexed.indptr, zeros[0], "right")) - 1}
-            if len(zeros)
-            else {}
-        )
+        X = table.indexed
+        rows = np.searchsorted(X.indptr, np.flatnonzero(X.indices == 0)[:1], "right") - 1
+        return {(0, "0"): int(rows[0])} if len(rows) else {}
     firsts: dict[tuple[int, str], int] = {}
     for column in columns.used:
         if column.kind == "category":

@@ -16,9 +16,7 @@ CHUNK_PIECES = 128
 class Spool:
     def __init__(self) -> None:
         self._file = TemporaryFile(buffering=0)  # noqa: SIM115
-        self._pieces: list[
-            Array
-        ] = []  # For each piece and each of its arrays, the offset and the size in bytes.
+        self._pieces: list[Array] = []  # The offset and size in bytes of each array of each piece.
         self._dtypes: list[Any] = []
         self._width = 0
 

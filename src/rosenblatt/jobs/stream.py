@@ -15,11 +15,10 @@ from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
 from rosenblatt.data.columns import Columns
-from rosenblatt.data.examples import report_unlabelled
 from rosenblatt.data.files import Files
-from rosenblatt.data.labels import check_target, check_wanted, positions, sorted_classes
+from rosenblatt.data.labels import check_labels, positions, sorted_classes
 from rosenblatt.data.model_file import Model
-from rosenblatt.data.roles import choose_columns, target_column
+from rosenblatt.data.roles import choose_columns
 from rosenblatt.data.table import joined, sample_of
 from rosenblatt.jobs import batches
 from rosenblatt.jobs.checkpoint import Checkpoints
@@ -41,8 +40,6 @@ def usual_passes(rows: int, features: int) -> int:
 def first_columns(files: Files) -> tuple[Columns, dict[str, str]]:
     """The columns as the first blocks show them, and those left out."""
     head = joined(list(islice(files.tables(), 2)))
-    if not files.reading.classes:
-        check_target(head, target_column(head, files.reading))
     columns, dropped = choose_columns(head, files.reading)
     return columns.fitted(head), dropped
 
@@ -82,9 +79,7 @@ class _Run:
             self.columns = self.columns.fitted(sample_of(self.files.tables(), SAMPLE_CELLS))
             spool = self._read(learning=False, spooling=True)
         tally = self.tally
-        check_wanted(self.request.reading.classes, tally.names)
-        if not tally.names:
-            raise InputError(tr("No row has a label."))
+        check_labels(self.request.reading.classes, tally.names, tally.unlabelled)
         rereadable = spool or self.files.can_read_again
         passes = epochs or (usual_passes(int(tally.counts.sum()), self.columns.width) if rereadable else 1)
         for number in range(done, passes):
@@ -140,7 +135,6 @@ class _Run:
         assert model
         batches.check_class_weights(model)
         self.checkpoints.save(model, self.tested, now=True)
-        report_unlabelled(tally.unlabelled)
         batches.report_unseen(tally.unseen)
         places = positions(tally.names, model.classes)
         counts = np.bincount(places, tally.counts, len(model.classes)).astype(np.int64).tolist()

@@ -13,9 +13,9 @@ from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
-from rosenblatt.data.examples import Examples, examples_of, report_unlabelled
+from rosenblatt.data.examples import Examples, examples_of
 from rosenblatt.data.files import Files
-from rosenblatt.data.labels import check_wanted, positions
+from rosenblatt.data.labels import check_labels, positions
 from rosenblatt.data.model_file import Model, write_model
 from rosenblatt.data.options import Reading
 from rosenblatt.data.table import Table
@@ -84,10 +84,7 @@ def _continue(request: Request, table: Table, progress: Progress) -> Outcome:
     batch = batches.batch_of(
         table, columns, batches.label_column(table, columns, reading.target), reading.classes
     )
-    check_wanted(reading.classes, batch.names)
-    if not batch.names:
-        raise InputError(tr("No row has a label."))
-    report_unlabelled(batch.unlabelled)
+    check_labels(reading.classes, batch.names, batch.unlabelled)
     batches.report_unseen(batch.unseen)
     batches.add_classes(model, batch.names)
     labels = positions(batch.names, model.classes)[batch.codes]
