@@ -21,15 +21,14 @@ X = X * np.logspace(-3, 3, 12) + 50
 
 
 @pytest.fixture(scope="module")
-def client():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster, set_as_default=False) as client:
-        yield client
+def cluster():
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        yield cluster
 
 
 @pytest.fixture
-def on_cluster(client):
-    with client.as_current(), dask.config.set(scheduler=client):
+def on_cluster(cluster):
+    with Client(cluster) as client:
         yield client
 
 
