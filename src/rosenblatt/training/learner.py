@@ -44,6 +44,10 @@ class Learner(ABC):
     def partial_fit(self, X: Matrix, labels: Array, importance: Array | None = None) -> None:
         """Visit each row once. After an error the learner is as it was."""
 
+    def learn_chunk(self, X: Matrix, labels: Array, importance: Array | None = None) -> None:
+        """`partial_fit` for a caller that gives the learner up after an error, which can save a copy of it."""
+        self.partial_fit(X, labels, importance)
+
     @abstractmethod
     def add_classes(self, kept: Array, n_classes: int) -> None:
         """Grow to `n_classes`. The class that was at position k is now at `kept[k]`."""

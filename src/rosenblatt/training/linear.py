@@ -1,7 +1,7 @@
 """How a linear model learns, whole or chunk by chunk. A variant says when to stop and which weights predict."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class LinearLearner(LinearModel):
             self.losses.append(learn_row(X, labels, *self.ready_for_a_row))
             self.ready_to_predict.clear()
             return
+        self.forget()
         before = vars(self).copy()
         # Only the columns that a small sparse chunk touches are worth saving.
         few = not isinstance(X, np.ndarray) and 8 * X.nnz < self.n_features
@@ -68,17 +69,22 @@ class LinearLearner(LinearModel):
         saved = [(table, table[touched].copy("K")) for table in (self.weights, self.lag) if len(table)]
         self.clock, self.gauged_margin = self.clock.copy(), self.gauged_margin.copy()
         try:
-            run = self.start(X, labels, importance, whole=False)
-            self.train_chunk(run)
-            if not np.isfinite(self.weights[touched].sum()):
-                refuse_not_finite(X)
+            self.learn_chunk(X, labels, importance, touched)
         except BaseException:
             for table, values in saved:
                 table[touched] = values
             vars(self).update(before)
             raise
+
+    def learn_chunk(
+        self, X: Matrix, labels: Array, importance: Array | None = None, touched: Any = ...
+    ) -> None:
+        run = self.start(X, labels, importance, whole=False)
+        self.train_chunk(run)
+        if not np.isfinite(self.weights[touched].sum()):
+            refuse_not_finite(X)
         self.losses += run.losses
-        # Once the scaling and margin have settled, the next single row needs none of the above.
+        # Once the scaling and margin have settled, the next single row needs no setting up.
         measuring = self.scaled and self.column_sums.n_rows < MEASURED_ROWS
         gauging = run.schedule.gauge and self.clock[SEEN] < GAUGED_ROWS
         if self.dense and self.settings.batch_size == 1 and not (measuring or gauging or self.logged):
