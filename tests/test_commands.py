@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -237,3 +238,34 @@ def test_a_model_says_what_it_cannot_take(run, tmp_path):
     assert "keeps its columns" in run("train", IRIS, "--resume", table, "--drop", 1).stderr
     assert "trained on a table" in run("predict", table, "-", stdin=rows, code=2).stderr
     assert "starts with a label" in run("predict", sparse, "-", stdin="1:1 2:1\n1:1 3:1\n", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("win cash now, ok\n", ["spam"]),
+        ("see you\nwin cash now, ok\ncash prize, ok\n", ["ham", "spam", "spam"]),
+        ("cash 100\n", ["spam"]),
+        ("ham,win cash now\nspam,see you\n", ["spam", "ham"]),
+    ],
+)
+def test_bare_sentences_are_read_whole(run, tmp_path, lines, expected):
+    rows = "spam\twin cash now\nspam\ta cash prize 100\nham\tsee you soon\nham\tit is ok\n" * 3
+    run("train", "-", "--target", 1, "--out", tmp_path / "m", stdin=rows)
+    assert run("predict", tmp_path / "m", "-", stdin=lines).stdout.split()[1:] == expected
+
+
+def test_an_extra_column_does_not_pass_for_the_label(run, tmp_path):
+    run("train", IRIS, "--out", tmp_path / "m")
+    shifted = run("predict", tmp_path / "m", "-", stdin="1,5.1,3.5,1.4,0.2\n2,6.3,3.3,6,2.5\n", code=2)
+    assert "line 1, column 5: the label belongs here" in shifted.stderr
+    for label in ("?", "0", "setosa"):
+        assert run("predict", tmp_path / "m", "-", stdin=f"5.1,3.5,1.4,0.2,{label}\n").stdout.endswith(
+            "setosa\n"
+        )
+
+
+def test_the_index_of_a_parquet_file_is_not_its_label(result, tmp_path):
+    columns = pd.read_csv(IRIS).assign(__index_level_0__=range(150))
+    duckdb.from_df(columns).write_parquet(str(tmp_path / "iris.parquet"))
+    assert result("train", tmp_path / "iris.parquet") == result("train", IRIS)

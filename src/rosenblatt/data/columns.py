@@ -43,6 +43,10 @@ class Columns:
             self.indices[1] - self.indices[0] if self.indices else sum(column.width for column in self.used)
         )
 
+    @property
+    def only_text(self) -> bool:
+        return [column.kind for column in self.used] == ["text"]
+
     def feature_names(self) -> list[str]:
         if self.indices:
             return list(map(str, range(*self.indices)))

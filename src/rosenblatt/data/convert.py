@@ -53,7 +53,12 @@ def parquet_to_csv(file: IO[bytes], source: str, out: Path) -> None:
     try:
         with duckdb.connect(config={**offline, "memory_limit": "2GB"}) as database:
             database.execute("SET enable_progress_bar = false")
-            database.read_parquet(str(copy), hive_partitioning=False).write_csv(str(out), header=True)
+            table = database.read_parquet(str(copy), hive_partitioning=False)
+            if (
+                "__index_level_0__" in table.columns
+            ):  # pandas puts its unnamed index last, where the label is.
+                table = table.project("* EXCLUDE (__index_level_0__)")
+            table.write_csv(str(out), header=True)
     except duckdb.Error as error:
         raise unreadable(source, str(error).replace(str(copy), source)) from error
     copy.unlink()

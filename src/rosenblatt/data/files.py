@@ -33,13 +33,20 @@ class Files:
     """Can be read any number of times. Use it in a `with` block.
 
     `known` are the names of the columns that are expected, which help to recognise a header.
+    `labels` help to recognise bare sentences: see `find_layout`.
     With `exact`, every number can be had as it was typed.
     """
 
     def __init__(
-        self, paths: Sequence[str], reading: Reading, known: Sequence[str] = (), exact: bool = False
+        self,
+        paths: Sequence[str],
+        reading: Reading,
+        known: Sequence[str] = (),
+        labels: Sequence[str] = (),
+        exact: bool = False,
     ) -> None:
         self.paths, self.reading, self._known, self.exact = paths, reading, known, exact
+        self._labels = labels
         self.fraction_read = 0.0
         self.bytes_read = 0
         self._held: dict[int, tuple[Source, Layout]] = {}
@@ -155,7 +162,7 @@ class Files:
             return self._held[index]
         source = Source(self.paths[index], self.reading)
         try:
-            layout = find_layout(source, self.layout.names if index else self._known)
+            layout = find_layout(source, self.layout.names if index else self._known, self._labels)
         except BaseException:
             source.close()
             raise

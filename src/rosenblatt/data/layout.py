@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.data.blocks import MAX_ROW_BYTES
-from rosenblatt.data.cells import decimal_mark, is_number, name_key
+from rosenblatt.data.cells import category_key, decimal_mark, is_number, name_key
 from rosenblatt.data.header import Row, find_header, is_comment
 from rosenblatt.data.libsvm import is_libsvm
 from rosenblatt.data.source import HEAD, Source
@@ -46,8 +47,11 @@ def is_blank(cells: Sequence[str]) -> bool:
     return not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].startswith("```"))
 
 
-def find_layout(source: Source, known: Sequence[str] = ()) -> Layout:
-    """`known` are the names of the columns that the file is expected to have."""
+def find_layout(source: Source, known: Sequence[str] = (), labels: Sequence[str] = ()) -> Layout:
+    """`known` are the names of the columns that the file is expected to have.
+
+    `labels` are the classes of a model that reads only text, whose file may be bare sentences.
+    """
     if not source.reading.separator and is_libsvm(source.head):
         return Layout(" ", False, ".", ["column 1"], None, [], 1, libsvm=True)
     head = source.head if len(source.head) < HEAD // 2 else next(source.chunks(4 * HEAD))
@@ -66,6 +70,9 @@ def find_layout(source: Source, known: Sequence[str] = ()) -> Layout:
         )
     rows = rows[: max(20, 20_000 // width)]
     header, first = find_header(rows, width, reading.header, known)
+    if labels and header is None and not reading.separator and _are_sentences(rows, separator, labels):
+        source.reading = replace(reading, separator="\t", quotes=False, header=False)
+        return find_layout(source)
     if all(is_comment(row.cells) and len(row.cells) != width for row in rows[first:]):
         raise InputError(tr("{source} has no rows of data.", source=source.name))
 
@@ -83,6 +90,13 @@ def find_layout(source: Source, known: Sequence[str] = ()) -> Layout:
         [row.line for index, row in enumerate(rows[:first]) if index != header],
         rows[first].line,
     )
+
+
+def _are_sentences(rows: Sequence[Row], separator: str, labels: Sequence[str]) -> bool:
+    """Whether commas or spaces have split lines that hold no label."""
+    keys = {"", *map(category_key, labels)}
+    labelled = sum(not keys.isdisjoint(map(category_key, row.cells)) for row in rows)
+    return separator != "\t" and 2 * labelled <= len(rows) and any(len(row.cells) > 1 for row in rows)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

@@ -6,9 +6,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.basics.notices import log
+from rosenblatt.data.cells import category_key
 from rosenblatt.data.columns import Column, Columns
 from rosenblatt.data.files import Files
 from rosenblatt.data.model_file import Model
@@ -28,7 +32,7 @@ class Predictions(NamedTuple):
 def files_for(model: Model, paths: Sequence[str], reading: Reading) -> Iterator[tuple[Files, Columns]]:
     """Open files that a model will read once."""
     columns = columns_of(model)
-    with Files(paths, reading, columns.names) as files:
+    with Files(paths, reading, columns.names, model.classes if columns.only_text else ()) as files:
         if files.layout.libsvm and not model.columns:
             found = Columns(files.layout.names, False, 0, []).fitted(next(files.tables()))
             first = found.indices[0] if found.indices else 1
@@ -62,6 +66,7 @@ def predict(
         files.verbatim = [find_column(files.layout.names, name) for name in carry]
 
         def encoded(table: Table) -> tuple[Matrix, dict[str, int], dict[str, tuple[list[str], Array]]]:
+            _check_positions(table, columns, model.classes)
             new: dict[str, int] = {}
             return (
                 columns.features(table, new),
@@ -74,3 +79,21 @@ def predict(
             yield Predictions(model.learner.predict(X), model.learner.scores(X) if scores else None, carried)
             files.report(progress)
     report_unseen(unseen)
+
+
+def _check_positions(table: Table, columns: Columns, classes: list[str]) -> None:
+    """Without names, an extra column such as an ID could pass for the label and shift the features."""
+    by_name = columns.has_header and table.has_header
+    label = columns.locate(table).get(columns.target)
+    if by_name or columns.indices or label is None or columns.only_text:
+        return
+    keys = set(table.take(np.arange(min(len(table), 1000))).levels(label).keys) - {"", "0"}
+    if len(keys) > min(10, len(table) / 2) and keys.isdisjoint(map(category_key, classes)):
+        raise InputError(
+            tr(
+                "{place}: the label belongs here, and “{cell}” is none of the model's classes. "
+                "Columns are matched by position, so remove any that training did not have.",
+                place=table.place(0, label),
+                cell=table.cell(0, label),
+            )
+        )
