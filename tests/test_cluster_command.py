@@ -65,3 +65,11 @@ def test_what_a_cluster_cannot_do_is_said(run, files, monkeypatch):
         unanswered.bind(("127.0.0.1", 0))
         closed = f"127.0.0.1:{unanswered.getsockname()[1]}"
         assert "No Dask scheduler" in run("train", *files, "--cluster", closed, code=2).stderr
+
+
+def test_workers_that_cannot_start_give_a_message(run, files, monkeypatch):
+    def failing(**options):
+        raise RuntimeError("Nanny failed to start.")
+
+    monkeypatch.setattr(cluster, "LocalCluster", failing)
+    assert "could not start" in run("train", *files, "--cluster", "local", code=2).stderr

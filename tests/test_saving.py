@@ -16,7 +16,6 @@ from sklearn.datasets import load_iris
 import rosenblatt
 from rosenblatt import InputError, Perceptron, load, save
 from rosenblatt.data import model_file
-from rosenblatt.estimators.saving import _ESTIMATORS
 
 X, Y = load_iris(return_X_y=True)
 SAMPLES = Path(__file__).parent / "model_files"
@@ -27,7 +26,7 @@ def path(tmp_path):
     return tmp_path / "saved.model"
 
 
-@pytest.mark.parametrize("name", _ESTIMATORS.values())
+@pytest.mark.parametrize("name", [name for name in rosenblatt.__all__ if name.endswith("Perceptron")])
 def test_a_loaded_model_predicts_and_goes_on_learning_identically(name, path):
     model = getattr(rosenblatt, name)(epochs=3, class_weight={0: 2}).fit(X, Y)
     save(model, path)

@@ -108,7 +108,8 @@ def _model(description: dict[str, Any], arrays: dict[str, Array]) -> Model:
 def _without_zeros(state: dict[str, Array]) -> tuple[dict[str, Array], dict[str, Any]]:
     """A large array that is mostly zero, as weights for text are, is kept as a mask and its other values."""
     arrays, thinned = {}, {}
-    for name, array in state.items():
+    for name in list(state):
+        array = state.pop(name)  # So that each is freed once it is thinned.
         order: Any = "F" if array.flags.f_contiguous else "C"
         mask = array.ravel(order) != 0
         if array.size >= 2**16 and 2 * np.count_nonzero(mask) < array.size:

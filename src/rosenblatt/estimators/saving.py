@@ -10,15 +10,6 @@ from rosenblatt.data.labels import class_values
 from rosenblatt.data.model_file import Model, read_model, write_model
 from rosenblatt.estimators.base import Estimator
 
-_ESTIMATORS = {
-    "averaged": "AveragedPerceptron",
-    "classic": "Perceptron",
-    "pocket": "PocketPerceptron",
-    "voted": "VotedPerceptron",
-    "kernel": "KernelPerceptron",
-    "mlp": "MultilayerPerceptron",
-}
-
 
 def save(model: Estimator, path: str | os.PathLike[str]) -> None:
     """Write a fitted estimator to a file. If that fails, a file already there is left whole."""
@@ -37,7 +28,9 @@ def load(path: str | os.PathLike[str]) -> Estimator:
     """Read a file that `save` or the `train` command wrote. This never runs code from the file."""
     saved = read_model(path)
     classes = class_values(saved.classes) if saved.class_values is None else saved.class_values
-    model = getattr(rosenblatt, _ESTIMATORS[saved.learner.kind]).from_learner(saved.learner, classes)
+    estimators = (getattr(rosenblatt, name) for name in rosenblatt.__all__ if name.endswith("Perceptron"))
+    estimator = next(found for found in estimators if found.learner_class.kind == saved.learner.kind)
+    model = estimator.from_learner(saved.learner, classes)
     if saved.columns:
         model.columns_, model.class_names_ = saved.columns, saved.classes
     if saved.feature_names:

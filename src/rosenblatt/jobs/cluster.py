@@ -99,6 +99,8 @@ def _local_cluster(workers: int) -> LocalCluster:
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
         )
+    except RuntimeError as error:
+        raise InputError(tr("The local workers could not start: {cause}", cause=error)) from error
     finally:
         signal.signal(signal.SIGINT, handler)
 

@@ -127,7 +127,7 @@ class _Run:
             rows = np.arange(0, len(labels), 1 + len(labels) // TESTED_ROWS)
             right = int(np.count_nonzero(model.learner.predict(X[rows]) == labels[rows]))
             self.tested = [self.tested[0] + right, self.tested[1] + len(rows)]
-        model.learner.partial_fit(X, labels, batches.importance(model, labels))
+        model.learner.learn_chunk(X, labels, batches.importance(model, labels))
         checkpoints.save(model, self.tested)
 
     def _finish(self, passes: int) -> Outcome:

@@ -136,6 +136,7 @@ class LinearModel(Learner):
         self.n_classes = n_classes
 
     def state(self) -> dict[str, Array]:
+        self.forget()  # The table that predicts may be large, and copies are about to be made.
         state = {name: self.bias_first(getattr(self, name)) for name in self.tables()}
         state["unit"] = np.array([self.settings.eta], float)
         state["counts"] = np.array([self.clock[SEEN], self.clock[IN_BATCH], self.column_sums.n_rows])
