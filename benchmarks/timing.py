@@ -10,7 +10,7 @@ def best_time(job, budget=1.0):
     time.sleep(0.15)  # BLAS threads spin for a while after the previous job, and would take a core.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        while spent < budget or (len(times) < 3 and spent < 15):
+        while spent < 15 and (len(times) < 3 or sum(times[1:]) < budget):
             start = time.perf_counter()
             result = job()
             times.append(time.perf_counter() - start)

@@ -120,7 +120,7 @@ def test_a_saved_model_goes_on_as_an_unsaved_one(tmp_path, form):
 def test_a_state_that_points_outside_its_rows_is_refused():
     learner = KernelPerceptron().fit(sparse.csr_array(np.eye(3)), [0, 1, 1]).learner_
     state = learner.state()
-    with pytest.raises(ValueError, match="indices"):
+    with pytest.raises(ValueError, match=r"ind(ex|ices)"):
         learner.restore({**state, "columns": state["columns"] + 3})
 
 

@@ -63,6 +63,7 @@ def test_python_takes_a_model_saved_by_the_command(run, path):
     rows = {"Colour": ["RED", "blue", None], "size": [None, 3.0, 50.0]}
     assert load(path).predict(pd.DataFrame(rows)).tolist() == [1, -1, -1]
     assert load(path).predict(pl.DataFrame(rows)).tolist() == [1, -1, -1]
+    assert load(path).predict([[1, "red"], [4, "Blue"]]).tolist() == [1, -1]
     save(load(path), path)
     assert run("predict", path, "-", stdin="size,colour\n1,red\n").stdout == "prediction\n+1\n"
 
@@ -74,6 +75,13 @@ def test_a_file_of_each_version_still_predicts_as_it_did(run, sample, path):
     output = run("predict", path, SAMPLES / "table.csv", "--scores").stdout
     then = pd.read_csv(SAMPLES / sample.name.replace(".model.gz", ".csv"))
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(output)), then, rtol=1e-4)
+
+
+def test_a_text_model_takes_a_list_of_sentences(run, path):
+    run(
+        "train", "-", "--text", "note", "--out", path, stdin="note,y\nwin a prize,spam\nsee you at noon,ham\n"
+    )
+    assert load(path).predict(["at noon, then", "a prize!"]).tolist() == ["ham", "spam"]
 
 
 def test_large_sparse_weights_are_stored_without_their_zeros(path):

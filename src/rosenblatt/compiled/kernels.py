@@ -73,6 +73,7 @@ for _function in (
 advance = kernel(epochs.advance)
 classify = kernel(passes.classify)
 classify_row = kernel(passes.classify_row)
+count_errors = kernel(passes.count_errors)
 replay = kernel(history.replay)
 vote = kernel(history.vote)
 tally_columns = kernel(passes.tally_columns)

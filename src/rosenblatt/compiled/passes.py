@@ -5,7 +5,7 @@ from typing import Any
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.compiled.rows import Dense, DenseForTwoClasses, Rows
-from rosenblatt.compiled.rule import best_class
+from rosenblatt.compiled.rule import NOT_FINITE, Examples, best_class
 
 
 def classify(rows: Rows, order: Array, weights: Array, tie: int, scores: Array, classes: Array) -> bool:
@@ -29,6 +29,23 @@ def classify_row(x: Array, order: Array, weights: Array, tie: int, scores: Array
     else:
         Dense(x).score(0, weights, scores, order, 0)
     return best_class(scores, tie, -1) if all_finite(scores) else -1
+
+
+def count_errors(
+    examples: Examples, start: int, stop: int, weights: Array, tie: int, scores: Array, enough: float
+) -> float:
+    """The total importance of the wrong rows, counted no further than past `enough`. Or NOT_FINITE."""
+    rows, labels, importance, order, _ = examples
+    total = 0.0
+    for position in range(start, stop):
+        i = order[position]
+        rows.score(i, weights, scores, order, position)
+        if not all_finite(scores):
+            return NOT_FINITE
+        total += (best_class(scores, tie, -1) != labels[i]) * (importance[i] if len(importance) else 1.0)
+        if total > enough:
+            break
+    return total
 
 
 def all_finite(scores: Array) -> bool:

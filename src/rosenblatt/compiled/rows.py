@@ -112,7 +112,7 @@ class DenseForTwoClasses(Dense):
 
 def rows_ahead(width: int) -> int:
     """How early to ask for a row, so that it arrives from memory in time."""
-    return 16 if width < 32 else 6 if width < 256 else 1
+    return 32 if width < 32 else 12 if width < 256 else 2
 
 
 class Sparse(NamedTuple):

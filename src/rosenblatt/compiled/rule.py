@@ -47,7 +47,7 @@ def learn(
     rows, labels, importance, order, rivals = examples
     updates = 0
     for position in range(start, stop):
-        i, coming = visited_at(order, position), visited_at(order, position + 16)
+        i, coming = visited_at(order, position), visited_at(order, position + 32)
         prefetch(labels, coming, coming + 1)  # Only a hint, for speed.
         label = labels[i]
 

@@ -161,12 +161,16 @@ def sample_of(tables: Iterable[Table], most_cells: int) -> Table:
 
 
 def from_frame(frame: Any) -> Table:
-    """A pandas or polars data frame as a table."""
-    names = list(frame.columns)
-    numbers, codes = np.empty(frame.shape), np.full(frame.shape, -1, np.int32)
+    """A pandas or polars data frame as a table. Or rows of cells, or one column of them, with no names."""
+    if hasattr(frame, "columns"):
+        names, parts = list(frame.columns), [np.asarray(frame[name].to_numpy()) for name in frame.columns]
+    else:
+        parts = list(np.asarray(frame, object).reshape(len(frame), -1).T)
+        names = list(range(len(parts)))
+    shape = (len(frame), len(names))
+    numbers, codes = np.empty(shape), np.full(shape, -1, np.int32)
     words: dict[str, int] = {}
-    for column, name in enumerate(names):
-        values = np.asarray(frame[name].to_numpy())
+    for column, values in enumerate(parts):
         if values.dtype.kind in "iuf":
             numbers[:, column] = values
         else:

@@ -137,6 +137,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Array:
         """Each row's class, as the labels were given."""
+        if type(X) is np.ndarray:  # Spelled out, since each call is a twentieth of the time for one row.
+            X = self._matrix(X, True, self.learner_class.scores_any_layout)
+            return self.classes_.take(self.learner_.predict(X))
         positions = self._apply("predict", X)
         return self.classes_.take(positions)
 
@@ -146,7 +149,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def _apply(self, method: str, X: Any) -> Array:
-        if type(X) is not np.ndarray and _is_dask(X):
+        if _is_dask(X):
             from rosenblatt.estimators import distributed
 
             check_is_fitted(self)
@@ -226,7 +229,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
             return plain if any_layout else as_floats(plain)
         if type(plain) is np.ndarray and plain.shape == (0,):
             raise InputError(tr("X is empty: it has no rows."))
-        if "columns_" in known and hasattr(X, "columns"):
+        texts = type(plain) is np.ndarray and plain.dtype.kind in "UO"
+        if "columns_" in known and (texts or hasattr(X, "columns")):  # Saved by `train`: cells, not features.
             return known["columns_"].features(X)
         return validate_data(
             self, X, reset=not fitted, accept_sparse="csr", dtype=FLOATS, order="C", ensure_all_finite=False

@@ -8,10 +8,9 @@ import numpy as np
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled.epochs import GAUGED_ROWS, IN_BATCH, IN_ORDER, MEMORY, SEEN, Schedule
 from rosenblatt.compiled.rule import State
-from rosenblatt.training import scoring
 from rosenblatt.training.learner import Progress
 from rosenblatt.training.matrices import refuse_not_finite
-from rosenblatt.training.run import Run, examples_of, learn_row
+from rosenblatt.training.run import Run, errors, examples_of, learn_row
 from rosenblatt.training.scaling import MEASURED_ROWS, ColumnSums
 from rosenblatt.training.weights import LinearModel
 
@@ -54,7 +53,7 @@ class LinearLearner(LinearModel):
         weights = self.weights_for(run.X)
         if self.n_classes == 1 or (run.clean and weights is self.weights):
             return True
-        return scoring.errors(run.X, run.labels, run.importance, weights, self.tie, 0) == 0
+        return errors(run.X, run.examples, weights, self.tie, 0.0) == 0
 
     def partial_fit(self, X: Matrix, labels: Array, importance: Array | None = None) -> None:
         if self.ready_for_a_row and len(labels) == 1 and importance is None and type(X) is np.ndarray:

@@ -6,16 +6,15 @@ starts from the mean of their results. Every step is a pure function, so a lost 
 
 from copy import deepcopy
 from dataclasses import replace
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
 from rosenblatt.compiled.epochs import SEEN
-from rosenblatt.training import scoring
 from rosenblatt.training.linear import LinearLearner
 from rosenblatt.training.matrices import stacked
+from rosenblatt.training.run import errors, examples_of
 
 
 class Shard(NamedTuple):
@@ -72,7 +71,7 @@ def mix(before: Lane, lanes: list[Lane]) -> Lane:
 def shard_errors(template: LinearLearner, mixed: Lane, shard: Shard) -> float:
     weights = mixed.weights - mixed.lag / max(1, mixed.seen) if template.averaged else mixed.weights
     table = template.laid_out(weights, isinstance(shard.X, np.ndarray))
-    return scoring.errors(*shard, table, template.tie, inf)
+    return errors(shard.X, examples_of(*shard, n_scores=len(table)), table, template.tie)
 
 
 def are_uneven(counts: Array) -> bool:

@@ -8,9 +8,8 @@ import numpy as np
 
 from rosenblatt.basics.arrays import Array
 from rosenblatt.compiled import kernels
-from rosenblatt.training import scoring
 from rosenblatt.training.linear import LinearLearner
-from rosenblatt.training.run import Run
+from rosenblatt.training.run import Run, errors
 from rosenblatt.training.settings import TunedSettings, check_count
 
 # Counting errors takes a pass over the rows. Past this many multiply-adds in all, it is done only for the
@@ -57,11 +56,10 @@ class PocketLearner(LinearLearner):
         self._fill_pocket(run, 1, inf)
 
     def _fill_pocket(self, run: Run, epochs: int, updates_left: float) -> None:
-        def errors(weights: Array, enough: float) -> float:
-            return scoring.errors(run.X, run.labels, run.importance, weights, self.tie, enough)
-
+        # Counting goes through the rows in their stored order, which is faster than an epoch's.
+        in_order = run.examples._replace(order=np.arange(run.n_rows, dtype=np.uint32))
         run.planned_epochs = epochs
-        fewest = errors(self.pocket, inf)
+        fewest = errors(run.X, in_order, self.pocket, self.tie)
         affordable = COUNTING_WORK / run.epoch_work
         per_epoch = int(
             max(LEAST_CANDIDATES, affordable if updates_left <= affordable else affordable / epochs)
@@ -76,7 +74,7 @@ class PocketLearner(LinearLearner):
             for count in np.sort(np.argsort(-lasted, kind="stable")[:per_epoch]) + 1:
                 kernels.replay(run.examples, updates[done:count], weights, self.scaling)
                 done = count
-                if fewest and (wrong := errors(weights, fewest)) < fewest:
+                if fewest and (wrong := errors(run.X, in_order, weights, self.tie, fewest)) < fewest:
                     fewest, self.pocket = wrong, weights.copy("K")
             if run.losses[-1] > len(updates):
                 run.losses[-1], self.weights[:] = len(updates), weights

@@ -1,5 +1,7 @@
 """One call's training on one set of rows, in slices short enough for Ctrl-C and a progress bar."""
 
+from math import inf
+
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
@@ -35,6 +37,22 @@ def learn_row(x: Array, label: Array, state: State, scaling: Scaling, schedule: 
     if kernels.advance(examples, state, scaling, schedule, 1, loss) == NOT_FINITE:
         refuse_not_finite(x)
     return loss.item()
+
+
+def errors(X: Matrix, examples: Examples, weights: Array, tie: int, enough: float = inf) -> float:
+    """The total importance of the rows that these weights get wrong. Gives up once that passes `enough`."""
+    total, scores = 0.0, np.empty(len(weights))
+    n_rows, size = len(examples.order), SLICE_WORK // row_work(X, len(weights)) + 1
+    for start in range(0, n_rows, size):
+        found = kernels.count_errors(
+            examples, start, min(start + size, n_rows), weights, tie, scores, enough - total
+        )
+        if found == NOT_FINITE:
+            refuse_not_finite(X)
+        total += found
+        if total > enough:
+            break
+    return total
 
 
 class Run:

@@ -17,13 +17,7 @@ _ONE_ROW = np.zeros(1, np.uint32)
 def classify(X: Matrix, weights: Array, tie: int, scores: Array | None = None) -> Array:
     """Each row's class. A dense X may have any order and real type. Fills `scores` too, if given."""
     classes = np.empty(X.shape[0], np.int32)
-    if (
-        len(classes) == 1
-        and type(X) is np.ndarray
-        and X.dtype in FLOATS
-        and X.flags.c_contiguous
-        and weights.flags.c_contiguous
-    ):
+    if len(classes) == 1 and type(X) is np.ndarray and X.dtype in FLOATS and X.flags.c_contiguous:
         into = np.empty(len(weights)) if scores is None else scores[0]
         classes[0] = found = kernels.classify_row(X, _ONE_ROW, weights, tie, into)
         finite = found >= 0
@@ -57,21 +51,3 @@ def _classify_all(X: Matrix, weights: Array, tie: int, scores: Array | None, cla
     jobs = max(threads, work // SLICE_WORK)
     with ThreadPoolExecutor(threads) as pool:
         return all(pool.map(classify_from, (starts[job::jobs] for job in range(jobs))))
-
-
-def errors(
-    X: Matrix, labels: Array, importance: Array | None, weights: Array, tie: int, enough: float
-) -> float:
-    """The total importance of the rows that these weights get wrong. Gives up once that passes `enough`."""
-    rows, scores = rows_of(X, len(weights)), np.empty((1, len(weights)))
-    total, start, size = 0.0, 0, 1024
-    while start < len(labels) and total <= enough:
-        part = slice(start, min(start + size, len(labels)))
-        order = np.arange(part.start, part.stop, dtype=np.uint32)
-        classes = np.empty(len(order), np.int32)
-        if not kernels.classify(rows, order, weights, tie, scores, classes):
-            refuse_not_finite(X)
-        wrong = classes != labels[part]
-        total += np.count_nonzero(wrong) if importance is None else importance[part] @ wrong
-        start, size = part.stop, 8192
-    return total
