@@ -1,5 +1,6 @@
-"""Taking over BLAS's threads, for work that is better shared out by hand."""
+"""Sharing work among threads, and taking over BLAS's for work that is better shared out by hand."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -7,7 +8,20 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+from rosenblatt.training.matrices import SLICE_WORK
+
+THREADED_WORK = 4_000_000
 _taken = Lock()
+
+
+def shared_out(job: Callable[[int], bool], items: range, work: int) -> bool:
+    """Whether a job that calls no BLAS succeeds on every item. `work` is the multiply-adds of them all."""
+    if work < THREADED_WORK:
+        return all(map(job, items))
+    threads = min(os.cpu_count() or 1, 8)
+    count = max(threads, work // SLICE_WORK)
+    with ThreadPoolExecutor(threads) as pool:
+        return all(pool.map(lambda first: all(map(job, items[first::count])), range(count)))
 
 
 @cache

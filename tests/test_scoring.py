@@ -1,0 +1,49 @@
+"""However a large array is stored, `predict` gives the class that training's own sums give."""
+
+import numpy as np
+import pytest
+
+from rosenblatt import InputError, Perceptron
+from rosenblatt.training import estimating
+
+CASES = [(2, "F"), (5, "F"), (45, "C"), (45, "F")]
+
+
+def with_weights(w, tie="positive"):
+    model = Perceptron(epochs=1, init=w if len(w) > 1 else w[0], tie=tie, margin=0)
+    classes = np.arange(max(2, len(w)))
+    X = np.zeros((len(classes), w.shape[1] - 1))
+    return model.partial_fit(X, classes, sample_weight=np.zeros(len(classes)))
+
+
+@pytest.mark.parametrize("tie", ["positive", "negative"])
+@pytest.mark.parametrize("scale", [1, 1e-42, 1e37, 1e-315])
+@pytest.mark.parametrize(("classes", "order"), CASES)
+def test_rows_that_tie_but_for_rounding(classes, order, scale, tie):
+    rng = np.random.default_rng(classes)
+    X = np.asarray(rng.integers(-3, 4, (90_000 if classes == 2 else 20_000, 29)) / 10 * scale, order=order)
+    w = rng.integers(-2, 3, (1 if classes == 2 else classes, 30)) / 10
+    w[:, 0] *= scale
+    model = with_weights(w, tie)
+    assert estimating.is_faster(X, len(w))
+    in_small_parts = [model.predict(np.ascontiguousarray(part)) for part in np.array_split(X, 100)]
+    assert (model.predict(X) == np.concatenate(in_small_parts)).all()
+
+
+@pytest.mark.parametrize(("classes", "order"), CASES)
+def test_whole_numbers_equal_exact_arithmetic(classes, order):
+    rng = np.random.default_rng(1)
+    X = np.asarray(rng.integers(-3, 4, (90_000, 29)), order=order)
+    w = rng.integers(-2, 3, (1 if classes == 2 else classes, 30))
+    scores = X @ w[:, 1:].T + w[:, 0]
+    expected = scores[:, 0] > 0 if classes == 2 else scores.argmax(axis=1)
+    assert (with_weights(w, "negative").predict(X) == expected).all()
+
+
+@pytest.mark.parametrize("value", [np.nan, -np.inf])
+@pytest.mark.parametrize(("classes", "order"), CASES)
+def test_a_value_that_is_not_finite_is_found_even_under_a_zero_weight(classes, order, value):
+    X, w = np.ones((90_000, 29), order=order), np.random.default_rng(2).normal(size=(classes, 30))
+    X[77_777, 28], w[:, 29] = value, 0
+    with pytest.raises(InputError, match="row 77777, column 28"):
+        with_weights(w[:1] if classes == 2 else w).predict(X)
