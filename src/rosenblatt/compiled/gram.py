@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rosenblatt.basics.arrays import Array
 from rosenblatt.compiled import kernels, rule  # noqa: F401 (kernels teaches Numba the rule)
 from rosenblatt.compiled.jit import kernel
@@ -27,3 +29,15 @@ class Gram(NamedTuple):
 def learn_block(examples: rule.Examples, state: rule.State, tie: int, margin: float, seen: int) -> int:
     no_scaling: Any = None
     return rule.learn(examples, 0, len(examples.order), state, no_scaling, tie, margin, seen)
+
+
+@kernel
+def to_exponents(products: Array, row_squares: Array, column_squares: Array) -> None:
+    """Turn each product of two rows into minus half their squared distance."""
+    half, zero, floor = np.float32(0.5), np.float32(0), np.float32(-60)
+    for i in range(len(row_squares)):
+        own = row_squares[i] * half
+        for j in range(len(column_squares)):
+            value = products[i, j] - own - column_squares[j] * half
+            # The floor keeps clear of subnormal numbers, on which processors are very slow.
+            products[i, j] = floor if value < floor else zero if value > zero else value

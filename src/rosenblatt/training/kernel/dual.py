@@ -18,7 +18,8 @@ from rosenblatt.training.matrices import refuse_not_finite
 from rosenblatt.training.threads import side_by_side
 
 ONE_BLOCK = 4096  # Up to this many rows have one Gram matrix for all epochs.
-_GRAMS_AT_ONCE = 4
+_GRAMS_AT_ONCE = 16
+_UPDATES_AT_ONCE = 400  # With fewer, a pass over all rows would wait on memory.
 
 
 class DualRun:
@@ -73,19 +74,23 @@ class DualRun:
             refuse_not_finite(self.X)
 
     def _in_blocks(self, order: Array) -> Iterator[float]:
-        # Each block takes a pass over the rows, which wide ones must spread over more work.
-        size = 1024 if self.wide else 512
+        size = 512 if self.wide else 256
         blocks = [order[start : start + size] for start in range(0, len(order), size)]
         scores = self.scores[self.active]
         groups = (blocks[first : first + _GRAMS_AT_ONCE] for first in range(0, len(blocks), _GRAMS_AT_ONCE))
         grams = (gram for group in groups for gram in side_by_side(self._gram, group))
-        for done, (block, gram) in enumerate(zip(blocks, grams, strict=True)):
-            change = self._learn(self.active[block], scores[block], np.arange(len(block)), gram)
-            moved = change.any(axis=1)
-            scores += self.kernel.sums(self.points, self.points.part(block[moved]), change[moved])
+        moved, changes = order[:0], scores[:0]  # The updates that `scores` does not include yet.
+        for done, (block, gram) in enumerate(zip(blocks, grams, strict=True), 1):
+            missing = self.kernel.sums(self.points.part(block), self.points.part(moved), changes)
+            change = self._learn(self.active[block], scores[block] + missing, np.arange(len(block)), gram)
+            updated = change.any(axis=1)
+            moved, changes = np.concatenate([moved, block[updated]]), np.vstack([changes, change[updated]])
+            if len(moved) >= _UPDATES_AT_ONCE or done == len(blocks) or self.full:
+                scores += self.kernel.sums(self.points, self.points.part(moved), changes)
+                moved, changes = order[:0], scores[:0]
             if self.full:
                 break
-            yield done / len(blocks)
+            yield (done - 1) / len(blocks)
         self.scores[self.active] = scores
 
     def _retire(self) -> None:
@@ -98,7 +103,8 @@ class DualRun:
     @np.errstate(all="ignore")
     def _gram(self, block: Array) -> Array:
         points = self.points.part(block)
-        gram = self.kernel.between(points, points)
+        # Given one array twice, NumPy computes half and mirrors it, which pays only for wide rows.
+        gram = self.kernel.between(points, points if self.wide else self.points.part(block))
         gram += self.kernel.bias
         return gram
 

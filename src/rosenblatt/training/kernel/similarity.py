@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.compiled.gram import to_exponents
 from rosenblatt.training.matrices import check_finite
 from rosenblatt.training.scaling import Scaler
 from rosenblatt.training.threads import side_by_side
 
 KERNELS = ("linear", "poly", "rbf")
 _TILE_SIDE = 1024
-_TILE_AREA = 2**18
+_TILE_AREA = 2**20
+_THREADED_WORK = 10_000_000
 # With more rows than this, the RBF kernel is worked in float32. It lies between 0 and 1, and loses little.
 _PRECISE_ROWS = 2048
 
@@ -51,12 +53,10 @@ class Kernel(NamedTuple):
     def between(self, a: Points, b: Points) -> Array:
         """The matrix of kernel values, without the bias."""
         products = a.rows @ b.rows.T
-        values = products if isinstance(products, np.ndarray) else products.toarray()
+        values = products if isinstance(products, np.ndarray) else products.toarray("C")
         if self.name == "rbf":
-            values -= a.squares[:, None] / 2
-            values -= b.squares / 2
-            # The floor keeps clear of subnormal numbers, on which processors are very slow.
-            return np.exp(values.clip(-60, 0, out=values), out=values)
+            to_exponents(values, a.squares, b.squares)
+            return np.exp(values, out=values)
         if self.name == "poly":
             values += self.coef0
             values **= self.degree
@@ -67,6 +67,8 @@ class Kernel(NamedTuple):
         short = coefficients.astype(a.squares.dtype)
         totals = np.tile(self.bias * coefficients.sum(axis=0), (len(a.squares), 1))
         height = _TILE_AREA // max(64, min(len(short), _TILE_SIDE))
+        if len(totals) * len(short) * a.rows.shape[1] > _THREADED_WORK:
+            height = min(height, -(-len(totals) // 4))
 
         @np.errstate(all="ignore")
         def add_band(top: int) -> None:
