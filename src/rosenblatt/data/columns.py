@@ -133,6 +133,8 @@ class Columns:
         places = self.locate(table)
         if self.indices:
             return _within(table.indexed, *self.indices, unseen)
+        if self.only_text:
+            return _words(table, places[self.used[0].position])
         numeric = [column for column in self.used if column.kind in ("number", "date")]
         numbers = _numbers(table, numeric, [places[column.position] for column in numeric])
         if len(numeric) == len(self.used):
@@ -158,8 +160,7 @@ class Columns:
         matrix = sparse.csr_matrix((values.ravel(), at.ravel(), ends), (len(table), self.width))
         for column, start in zip(self.used, starts.tolist(), strict=False):
             if column.kind == "text":
-                texts, codes = table.cells(places[column.position])
-                part = hashed(texts, column.width)[codes]
+                part = _words(table, places[column.position])
                 matrix += sparse.csr_matrix((part.data, part.indices + start, part.indptr), matrix.shape)
         matrix.eliminate_zeros()
         return matrix
@@ -200,6 +201,13 @@ def _numbers(table: Table, columns: list[Column], places: list[int]) -> Array:
                 )
             )
     return numbers
+
+
+def _words(table: Table, column: int) -> Matrix:
+    texts, codes = table.cells(column)
+    rows = hashed(texts, TEXT_WIDTH)[codes]
+    rows.data = rows.data.astype(float)
+    return rows
 
 
 def _days(table: Table, column: int) -> Array:

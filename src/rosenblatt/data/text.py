@@ -16,6 +16,7 @@ TEXT_WIDTH = 2**18
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD_ALONE = re.compile(rf"([^ a-z](?<![^\W{_UNSPACED}]))")  # Punctuation, or a Chinese character.
 _EDGE = "\0"
+_CHARACTERS_AT_ONCE = 2**18
 
 
 def is_sentence(cell: str) -> bool:
@@ -23,7 +24,16 @@ def is_sentence(cell: str) -> bool:
 
 
 def hashed(texts: Sequence[str], width: int) -> Matrix:
-    """A CSR row for each text: 1 for each word and pair that it has. Its first and last words pair with an edge."""
+    """A CSR row for each text, true for each word and pair in it. Its first and last words pair with an edge."""
+    from scipy import sparse
+
+    # As Python objects, words take thirty times the room of their text, so only some are split at a time.
+    step = 1 + len(texts) * _CHARACTERS_AT_ONCE // (1 + sum(map(len, texts)))
+    parts = [_hashed(texts[start : start + step], width) for start in range(0, len(texts) or 1, step)]
+    return sparse.vstack(parts, "csr")
+
+
+def _hashed(texts: Sequence[str], width: int) -> Matrix:
     from scipy import sparse
 
     whole = _EDGE + "".join(text.replace(_EDGE, " ") + _EDGE for text in texts)
@@ -38,4 +48,4 @@ def hashed(texts: Sequence[str], width: int) -> Matrix:
     )
     matrix = sparse.csr_matrix((np.ones(len(features), bool), features, starts), (len(texts), width))
     matrix.sum_duplicates()
-    return matrix.astype(float)
+    return matrix

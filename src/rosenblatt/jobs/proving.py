@@ -80,7 +80,8 @@ def save_model(proof: Proof, examples: Examples, path: str) -> None:
     kind = learner_class("classic")
     learner = kind(kind.Settings(), examples.X.shape[1], len(examples.classes))
     try:
-        learner.restore(learner.state() | {"weights": np.array(proof.weights, float, ndmin=2)})
+        weights = np.array(proof.weights, float, ndmin=2)
+        learner.restore(learner.state() | {"weights": weights[:, 1:], "weights.bias": weights[:, 0]})
         usable = (learner.predict(examples.X) == examples.labels).all()
     except (OverflowError, InputError):
         usable = False

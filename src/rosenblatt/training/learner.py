@@ -62,7 +62,7 @@ class Learner(ABC):
 
     @abstractmethod
     def state(self) -> dict[str, Array]:
-        """Everything learned, as named numeric arrays. The names are part of the model file format."""
+        """Everything learned, as named arrays, which may be views. The names are part of the model file format."""
 
     @abstractmethod
     def restore(self, state: dict[str, Array]) -> None:

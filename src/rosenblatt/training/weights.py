@@ -136,8 +136,11 @@ class LinearModel(Learner):
         self.n_classes = n_classes
 
     def state(self) -> dict[str, Array]:
-        self.forget()  # The table that predicts may be large, and copies are about to be made.
-        state = {name: self.bias_first(getattr(self, name)) for name in self.tables()}
+        self.forget()  # The table that predicts may be large, and saving needs room.
+        state = {}
+        for name in self.tables():
+            table = getattr(self, name)
+            state[name], state[f"{name}.bias"] = table[:, : self.n_features], table[:, -1]
         state["unit"] = np.array([self.settings.eta], float)
         state["counts"] = np.array([self.clock[SEEN], self.clock[IN_BATCH], self.column_sums.n_rows])
         state["margin"] = self.gauged_margin.copy()
@@ -150,13 +153,14 @@ class LinearModel(Learner):
     def restore(self, state: dict[str, Array]) -> None:
         seen, in_batch, measured = (max(0, int(count)) for count in saved(state, "counts", 3))
         self.clock[SEEN], self.clock[IN_BATCH] = seen, in_batch
-        self.dense = state["weights"].flags.c_contiguous
+        self.dense = not np.isfortran(state["weights"])
         ratio = saved(state, "unit", 1)[0] / float(self.settings.eta)
         for name in self.tables():
-            setattr(
-                self, name, table := self.laid_out(saved(state, name, len(self.weights), 1 + self.n_features))
-            )
+            table = table_for(self.dense, n_scores := len(self.weights), self.n_features + 1)
+            table[:, : self.n_features] = saved(state, name, n_scores, self.n_features)
+            table[:, -1] = saved(state, f"{name}.bias", n_scores)
             table *= ratio
+            setattr(self, name, table)
         self.gauged_margin = saved(state, "margin", 1).astype(float)
         if measured and self.scaled:
             self.set_scaling(
