@@ -269,3 +269,13 @@ def test_the_index_of_a_parquet_file_is_not_its_label(result, tmp_path):
     columns = pd.read_csv(IRIS).assign(__index_level_0__=range(150))
     duckdb.from_df(columns).write_parquet(str(tmp_path / "iris.parquet"))
     assert result("train", tmp_path / "iris.parquet") == result("train", IRIS)
+
+
+def test_a_rate_may_be_a_fraction(run, tmp_path):
+    last = run("trace", "AND", "--eta", "1/3", "--format", "csv").stdout.splitlines()[-1]
+    assert ",-1,2/3,1/3," in last
+    (tmp_path / "and.md").write_text("|a|b|y|\n|---|---|---|\n|0|0|0|\n|0|1|0|\n|1|0|0|\n|1|1|1|\n")
+    report = run("train", tmp_path / "and.md", "--model", "classic", "--eta", "1/2", "--json").stdout
+    assert json.loads(report)["weights"] == [[-1.5, 1, 0.5]]
+    assert json.loads(run("gate", tmp_path / "and.md", "--json").stdout)["outputs"] == [0, 0, 0, 1]
+    assert "eta must be" in run("trace", "AND", "--eta", "1/0", code=2).stderr

@@ -246,3 +246,18 @@ def test_real_files_have_their_published_shapes(shared, name):
     target, rows, columns = SHAPES[name]
     examples = read_examples(str(shared / name), Reading(target=target))
     assert (len(examples.labels), len(examples.columns.used)) == (rows, columns)
+
+
+def test_a_markdown_table_of_words_has_no_row_for_its_rule(read):
+    examples = read("| sky | play |\n|:--- | ---: |\n| sun | yes |\n| rain | no |\n| sun | yes |\n")
+    assert examples.classes == ["no", "yes"] and examples.lines.tolist() == [3, 4, 5]
+
+
+def test_dashes_beside_a_label_are_a_row(read):
+    assert read("code,sign\n---,-\n+++,+\n---,-\n+++,+\n").labels.tolist() == [1, 0, 1, 0]
+
+
+def test_labels_that_are_one_number_in_two_spellings(read):
+    assert read("x,y\n1,1\n2,1.0\n3,2.5\n4,2.5\n").labels.tolist() == [0, 0, 1, 1]
+    with pytest.raises(InputError, match=r"3\.1 and 3\.10"):
+        read("x,version\n1,3.1\n2,3.10\n3,3.1\n4,3.10\n")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from rosenblatt.basics.errors import InputError
 from rosenblatt.basics.language import tr
 from rosenblatt.cli.command import command, json_option
 from rosenblatt.cli.outputs import Outputs, output_options
@@ -9,6 +10,7 @@ from rosenblatt.cli.reading import reading_options
 from rosenblatt.data.examples import read_examples
 from rosenblatt.data.options import Reading
 from rosenblatt.jobs import proving
+from rosenblatt.logic.specs import names_a_file
 from rosenblatt.proof.work import WORK
 from rosenblatt.views import terminal
 from rosenblatt.views.proof import proof_json, proof_view
@@ -38,6 +40,13 @@ def prove(
     reading: Reading,
 ) -> None:
     """Prove whether a perceptron can learn every row of FILE."""
+    if not names_a_file(file):
+        raise InputError(
+            tr(
+                "There is no file {name}. For a gate or a formula, rosenblatt gate gives the proof.",
+                name=file,
+            )
+        )
     outputs.check(file, also=(out, model_out))
     examples = read_examples(file, reading)
     proof = proving.prove_examples(examples, work)

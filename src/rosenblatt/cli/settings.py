@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import Field, fields, replace
+from fractions import Fraction
 from functools import wraps
 from typing import Any
 
@@ -13,7 +14,7 @@ from rosenblatt.basics.language import tr
 from rosenblatt.training.models import MODELS, learner_class
 
 _HELP = {
-    "eta": "The learning rate.",
+    "eta": "The learning rate, as in 0.1 or 1/3.",
     "epochs": "Passes over the rows.",
     "tie": "What a score of 0 means: positive, negative or mistake.",
     "init": "Start weights: random, or bias first as in 1,0.5,-2.",
@@ -44,17 +45,18 @@ _HELP = {
 }
 
 
-def _value(text: str) -> Any:
-    """A number, a word, or a list of them. Semicolons separate the rows of a matrix."""
+def _value(text: str, exact: bool) -> Any:
+    """A number, a word, or a list of them. Semicolons separate the rows of a matrix. `exact` keeps 1/3 so."""
     if "=" in text:
         return {
-            name: _value(weight) for name, _, weight in (pair.rpartition("=") for pair in text.split(","))
+            name: _value(weight, exact)
+            for name, _, weight in (pair.rpartition("=") for pair in text.split(","))
         }
     for mark in ";,":
         if mark in text:
-            return tuple(_value(part) for part in text.split(mark) if part)
-    for kind in (int, float):
-        with suppress(ValueError):
+            return tuple(_value(part, exact) for part in text.split(mark) if part)
+    for kind in (int, float, Fraction if exact else lambda text: float(Fraction(text))):
+        with suppress(ValueError, ArithmeticError):
             return kind(text)
     return None if text.lower() == "none" else text.strip().lower()
 
@@ -64,7 +66,7 @@ def _flag(name: str) -> str:
 
 
 def settings_options(function: Callable[..., None], only: Any = None) -> Callable[..., None]:
-    """`settings` holds the options that were given. `only` is the one Settings class to offer, if not all."""
+    """`settings` holds the options that were given. `only` is the Settings class of a step table."""
     kinds = {"": only} if only else {kind: learner_class(kind).Settings for kind in MODELS}
     found: dict[str, dict[str, Field[Any]]] = {}
     for kind in kinds:
@@ -74,7 +76,10 @@ def settings_options(function: Callable[..., None], only: Any = None) -> Callabl
     @wraps(function)
     def gathered(**given: Any) -> None:
         typed = {name: text for name in found if (text := given.pop(name)) is not None}
-        settings = {name: _value(text) if isinstance(text, str) else text for name, text in typed.items()}
+        settings = {
+            name: _value(text, exact=bool(only)) if isinstance(text, str) else text
+            for name, text in typed.items()
+        }
         function(settings=settings, **given)
 
     for name, by_kind in reversed(found.items()):

@@ -112,7 +112,8 @@ def _stands_apart(first: list[str], rest: list[list[str]]) -> bool:
     columns = [
         [fold(cells[j]) for cells in rest if len(cells) > j and cells != first] for j in range(len(first))
     ]
-    repeating = [j for j, column in enumerate(columns) if len(set(column)) < len(column)] or range(len(first))
+    filled = [j for j, column in enumerate(columns) if first[j] or any(column)]
+    repeating = [j for j in filled if len(set(columns[j])) < len(columns[j])] or filled
     if set(map(fold, first)) == set().union(*columns):  # Such as a short truth table in T and F.
         return False
     return 2 * sum(fold(first[j]) in columns[j] for j in repeating) < len(repeating)

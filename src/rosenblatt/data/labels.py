@@ -1,6 +1,7 @@
 """The label column: which rows have a class, and which class."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -87,6 +88,7 @@ def check_target(table: Table, target: int) -> None:
     levels = table.levels(target)
     values = [value_of(key) for key in levels.keys if key]
     if _are_classes(levels):
+        _check_spellings(table, target)
         stray = [code for code, key in enumerate(levels.keys) if key and not math.isfinite(value_of(key))]
         rows = np.flatnonzero(np.isin(levels.codes, stray))
         if len(rows) == 1 and len(values) > 2 and len(table) > 20:
@@ -120,6 +122,21 @@ def check_target(table: Table, target: int) -> None:
             advice=advice,
         )
     )
+
+
+def _check_spellings(table: Table, target: int) -> None:
+    """1 and 1.0 are one class, but 3.1 and 3.10 may be two versions or codes."""
+    first: dict[float, str] = {}
+    for word in map(str.strip, table.cells(target)[0]):
+        if re.fullmatch(r"\d+\.\d*[1-9]0*", word) and first.setdefault(float(word), word) != word:
+            raise InputError(
+                tr(
+                    "The labels {first} and {second} are the same number. If they are one class, spell them "
+                    "alike. If they are two, put a letter before each.",
+                    first=first[float(word)],
+                    second=word,
+                )
+            )
 
 
 def _are_classes(levels: Levels) -> bool:

@@ -18,6 +18,7 @@ from rosenblatt.data.libsvm import is_libsvm
 from rosenblatt.data.source import HEAD, Source
 
 MAX_COLUMNS = 100_000
+_BLANK_OR_RULE = re.compile(r"\s*+([-=:]{3,}\s*)?")
 _SEPARATORS = ("\t", ";", ",", "|", "，")  # Where two fit equally well, the first is meant.
 
 
@@ -44,7 +45,10 @@ def csv_reader(text: str, separator: str, quotes: bool, strict: bool = True) -> 
 
 
 def is_blank(cells: Sequence[str]) -> bool:
-    return not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].startswith("```"))
+    """Also a rule drawn under the header, or the fence around a pasted table."""
+    if len(cells) == 1:
+        return not cells[0].strip() or cells[0].startswith("```")
+    return all(map(_BLANK_OR_RULE.fullmatch, cells))
 
 
 def find_layout(source: Source, known: Sequence[str] = (), labels: Sequence[str] = ()) -> Layout:

@@ -62,6 +62,8 @@ def _from_file(path: str) -> TruthTable:
         files.verbatim = range(len(files.layout.names))
         table = files.whole()
     columns = [np.array(words, object)[codes] for words, codes in map(table.cells, range(len(table.names)))]
+    if not "".join(columns[0]).strip():  # Each line of a Markdown table starts with a separator.
+        del columns[0]
     rows = list(zip(*columns, strict=True))
     places = [tr("{source}, line {line}", source=path, line=line) for line in table.lines]
     if len(rows) > 1 and is_header(rows[0]):
