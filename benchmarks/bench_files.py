@@ -83,6 +83,8 @@ def text(folder):
     train, test = made(file_makers.definitions, folder)
     peers = {"scikit-learn": ("text", [train], test)}
     race("WordNet definitions, 45 classes", train, test, ["--test-size", 0], peers)
+    our = ours("train", *[train] * 20, "--out", folder / "streamed.model", repeats=1)
+    report("Streaming them 20 times over, 170 MB", our.seconds, note=f"peak memory {our.megabytes} MB")
 
 
 def sparse(folder):

@@ -39,6 +39,9 @@ def fits(title, X, y, shuffle, test=None):
         return model.score(*test)
 
     limit = memory_limit(X.data, X.indices) if sparse.issparse(X) else memory_limit(X)
+    if sparse.issparse(X):
+        weights = np.ones(X.shape[1])
+        limit += f"; SciPy's `X @ w` alone {duration(EPOCHS * best_time(lambda: X @ weights, 0.05)[0])}"
     title = f"{title}, {'shuffled' if shuffle else 'in order'}"
     ours = Perceptron(epochs=EPOCHS, shuffle=shuffle, tie="mistake")
     return compare(title, lambda: ours.fit(X, y), peers, accuracy, limit, budget=0.1)["scikit-learn"]
@@ -61,7 +64,7 @@ def sparse_rows():
     # Repeats with the other label keep so wide a problem from converging.
     X, y = sparse.vstack([X, X[:20_000]], "csr"), np.concatenate([y, 1 - y[:20_000]])
     for shuffle in (False, True):
-        fits("fit sparse 220,000 x 2^18, 60 a row", X, y, shuffle)
+        fits("fit sparse 220,000 x 2^18, 60 a row", X, y, shuffle, (X[20_000:40_000], y[20_000:40_000]))
 
 
 def fashion():

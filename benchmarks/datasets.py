@@ -2,6 +2,7 @@
 
 import gzip
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ SHARED = Path(__file__).parents[2] / "shared" / "data"
 def debian_files(package, inside):
     if not (FOLDER / inside).exists():
         FOLDER.mkdir(exist_ok=True)
-        subprocess.run(["apt-get", "download", package], cwd=FOLDER, check=True)
+        subprocess.run(["apt-get", "download", package], cwd=FOLDER, check=True, stdout=sys.stderr)
         subprocess.run(["dpkg", "-x", next(FOLDER.glob(f"{package}_*.deb")), FOLDER], check=True)
     return FOLDER / inside
 
