@@ -50,7 +50,9 @@ def peer(name, *arguments, repeats=2):
 def made(maker, *arguments):
     """Made in another process, because a child's peak memory counts its parent's."""
     with ProcessPoolExecutor(1) as pool:
-        return pool.submit(maker, *arguments).result()
+        paths = pool.submit(maker, *arguments).result()
+    os.sync()  # Or writing them out would take a core from whoever runs first.
+    return paths
 
 
 def race(title, train, test, options, peers):
