@@ -1,5 +1,6 @@
 """The shapes and containers that people bring, through fit, predict, partial_fit, save and load."""
 
+import copy
 import pickle
 import sys
 import tempfile
@@ -88,6 +89,27 @@ def averaged():
     )
 
 
+def online():
+    rng = np.random.default_rng(18)
+    X = sparse.random_array((12_000, 2**18), density=60 / 2**18, format="csr", rng=rng)
+    y = rng.integers(2, size=12_000)
+    chunks = [(X[start : start + 10], y[start : start + 10]) for start in range(10_000, 12_000, 10)]
+
+    def learn_and_predict(model):
+        return [model.partial_fit(rows, labels, classes=[0, 1]).predict(rows) for rows, labels in chunks]
+
+    def after(n_rows, model):
+        model.partial_fit(X[:n_rows], y[:n_rows], classes=[0, 1])
+        return lambda: learn_and_predict(copy.deepcopy(model))
+
+    for n_rows in (100, 10_000):
+        compare(
+            f"`partial_fit` and `predict` of 10 sparse rows, 200 times, after {n_rows:,} rows",
+            after(n_rows, rosenblatt.AveragedPerceptron()),
+            {"averaged SGD": after(n_rows, linear_model.SGDClassifier(average=True))},
+        )
+
+
 def files():
     for title, (X, y) in {"4 weights": noisy(100, 4), "20 x 50,000 weights": noisy(200, 50_000, 20)}.items():
         ours, theirs = rosenblatt.Perceptron(epochs=1).fit(X, y), linear_model.Perceptron().fit(X, y)
@@ -126,6 +148,6 @@ def growth():
 
 
 if __name__ == "__main__":
-    for part in (containers, averaged, files, growth):
+    for part in (containers, averaged, online, files, growth):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

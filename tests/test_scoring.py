@@ -1,9 +1,10 @@
-"""However a large array is stored, `predict` gives the class that training's own sums give."""
+"""However its input is stored, `predict` gives the class that training's own sums give."""
 
 import numpy as np
 import pytest
+from scipy import sparse
 
-from rosenblatt import InputError, Perceptron
+from rosenblatt import AveragedPerceptron, InputError, Perceptron
 from rosenblatt.training import estimating
 
 CASES = [(2, "F"), (5, "F"), (45, "C"), (45, "F")]
@@ -47,3 +48,16 @@ def test_a_value_that_is_not_finite_is_found_even_under_a_zero_weight(classes, o
     X[77_777, 28], w[:, 29] = value, 0
     with pytest.raises(InputError, match="row 77777, column 28"):
         with_weights(w[:1] if classes == 2 else w).predict(X)
+
+
+@pytest.mark.parametrize("classes", [2, 7])
+def test_a_few_sparse_rows_between_chunks(classes):
+    rng = np.random.default_rng(3)
+    X, y = sparse.random_array((300, 2000), density=0.02, format="csr", rng=rng), np.arange(300) % classes
+    model = AveragedPerceptron()
+    for start in range(0, 300, 100):
+        first = model.partial_fit(X[start : start + 100], y[start : start + 100]).decision_function(X[:9])
+        assert (first == model.decision_function(X)[:9]).all()
+        assert np.allclose(first.reshape(9, -1), X[:9] @ model.coef_.T + model.intercept_)
+    with pytest.raises(InputError, match="column 1234"):
+        model.partial_fit(X, y).predict(sparse.csr_array(([np.nan], [1234], [0, 1]), (1, 2000)))

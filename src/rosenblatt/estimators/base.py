@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
@@ -209,13 +210,13 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return self.learner_class.Settings(**given)
 
     def _matrix(self, X: Any, fitted: bool = True, any_layout: bool = False) -> Matrix:
-        """X as learners take it. Plain arrays skip scikit-learn's checks, which cost more than a small fit."""
+        """X as learners take it. Arrays and CSR skip scikit-learn's checks, which cost more than a small fit."""
         known = vars(self)
         if fitted and "learner_" not in known:
             check_is_fitted(self, "learner_")
         names = known.get("feature_names_in_")
         if names is None:
-            plain = np.asarray(X) if type(X) is list else X
+            plain: Any = np.asarray(X) if type(X) is list else X
         else:
             familiar = (
                 fitted
@@ -227,6 +228,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
         table = type(plain) is np.ndarray and plain.ndim == 2 and plain.size and plain.dtype.kind in "fiub"
         if table and (not fitted or plain.shape[1] == self.n_features_in_):
             return plain if any_layout else as_floats(plain)
+        rows = issparse(plain) and plain.format == "csr" and plain.ndim == 2 and plain.dtype in FLOATS
+        if rows and plain.nnz and (not fitted or plain.shape[1] == self.n_features_in_):
+            return plain
         if type(plain) is np.ndarray and plain.shape == (0,):
             raise InputError(tr("X is empty: it has no rows."))
         texts = type(plain) is np.ndarray and plain.dtype.kind in "UO"

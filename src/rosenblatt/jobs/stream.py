@@ -29,7 +29,7 @@ from rosenblatt.jobs.tally import Tally
 from rosenblatt.training.learner import Progress
 
 SAMPLE_CELLS = 2_000_000
-TESTED_ROWS = 2000  # Of every fourth chunk, for the progressive accuracy.
+TESTED_ROWS = 2000  # Of every fourth chunk for the progressive accuracy, and of the last for the final one.
 
 
 def usual_passes(rows: int, features: int) -> int:
@@ -47,6 +47,11 @@ def first_columns(files: Files) -> tuple[Columns, dict[str, str]]:
 def train_stream(request: Request, files: Files, progress: Progress) -> Outcome:
     with ExitStack() as opened:
         return _Run(request, files, progress, opened).outcome()
+
+
+def _sample(X: Matrix, labels: Array) -> tuple[Matrix, Array]:
+    rows = np.arange(0, len(labels), 1 + len(labels) // TESTED_ROWS)
+    return X[rows], labels[rows]
 
 
 class _Run:
@@ -124,9 +129,9 @@ class _Run:
         batches.add_classes(model, names)
         labels = positions(names, model.classes)[numbers]
         if testing:
-            rows = np.arange(0, len(labels), 1 + len(labels) // TESTED_ROWS)
-            right = int(np.count_nonzero(model.learner.predict(X[rows]) == labels[rows]))
-            self.tested = [self.tested[0] + right, self.tested[1] + len(rows)]
+            rows, answers = _sample(X, labels)
+            right = int(np.count_nonzero(model.learner.predict(rows) == answers))
+            self.tested = [self.tested[0] + right, self.tested[1] + len(answers)]
         model.learner.learn_chunk(X, labels, batches.importance(model, labels))
         checkpoints.save(model, self.tested)
 
@@ -140,5 +145,5 @@ class _Run:
         counts = np.bincount(places, tally.counts, len(model.classes)).astype(np.int64).tolist()
         seconds = time.perf_counter() - self.started
         streamed = Streamed(passes, right / tested if tested else None, self.files.bytes_read / 1e6, seconds)
-        X, numbers = self.last
+        X, numbers = _sample(*self.last)
         return Outcome(model, self.columns, counts, X, places[numbers], self.dropped, streamed=streamed)

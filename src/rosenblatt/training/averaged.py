@@ -1,7 +1,14 @@
 """The averaged perceptron (Freund and Schapire 1999): predict with the mean of the weights after every row."""
 
-from rosenblatt.basics.arrays import Array
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from rosenblatt.basics.arrays import Array, Matrix
+from rosenblatt.basics.errors import InputError
 from rosenblatt.compiled.epochs import SEEN
+from rosenblatt.training import scoring
 from rosenblatt.training.linear import LinearLearner
 from rosenblatt.training.run import Run
 from rosenblatt.training.settings import TunedSettings
@@ -11,11 +18,24 @@ class AveragedLearner(LinearLearner):
     kind = "averaged"
     Settings = TunedSettings
     averaged = True
+    _seen_when_asked = -1
 
-    def chosen_weights(self) -> Array:
-        mean = self.lag / -max(1, self.clock[SEEN])
-        mean += self.weights
-        return mean
+    def chosen_weights(self, columns: Any = ...) -> Array:
+        mean = self.lag.T[columns] / -max(1, self.clock[SEEN])
+        mean += self.weights.T[columns]
+        return mean.T
+
+    def classify(self, X: Matrix, scores: Array | None = None) -> Array:
+        """A stream asks about a few sparse rows between chunks, and needs the mean of their columns alone."""
+        if not (self.dense or self.ready_to_predict or isinstance(X, np.ndarray)):
+            first_time, self._seen_when_asked = self._seen_when_asked != self.clock[SEEN], self.clock[SEEN]
+            if first_time and 0 < 2 * X.nnz < self.n_features:
+                packed = type(X)((X.data, np.arange(X.nnz), X.indptr), (X.shape[0], X.nnz))
+                with suppress(InputError):  # It would name the wrong column.
+                    return scoring.classify(
+                        packed, self.chosen_weights(np.append(X.indices, -1)), self.tie, scores
+                    )
+        return super().classify(X, scores)
 
     def train(self, run: Run) -> None:
         run.planned_epochs = epochs = self.settings.epochs or self.usual_epochs(run.n_rows)

@@ -72,13 +72,16 @@ class LinearModel(Learner):
             )
         return self.ready_to_predict[dense]
 
+    def classify(self, X: Matrix, scores: Array | None = None) -> Array:
+        return scoring.classify(X, self.weights_for(X), self.tie, scores)
+
     def scores(self, X: Matrix) -> Array:
         scores = np.empty((X.shape[0], len(self.weights)))
-        scoring.classify(X, self.weights_for(X), self.tie, scores)
+        self.classify(X, scores)
         return self._times_rate(scores)
 
     def predict(self, X: Matrix) -> Array:
-        classes = scoring.classify(X, self.weights_for(X), self.tie)
+        classes = self.classify(X)
         return classes if self.n_classes > 1 else np.zeros_like(classes)
 
     def linear_weights(self) -> Array | None:
