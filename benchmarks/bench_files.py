@@ -79,6 +79,18 @@ def csv(folder):
     train, test = made(file_makers.dense, folder)
     peers = {"pandas and scikit-learn, one pass": ("table", [train], test)}
     race("500 MB CSV, 1.3 million rows by 40", train, test, [], peers)
+    model, their_model, out = folder / "ours.model", train.with_suffix(".model"), folder / "out.csv"
+    ours("train", train, "--out", model, repeats=1)
+    for command, our, their in [
+        ("evaluate", ours("evaluate", model, train), peer("table_accuracy", their_model, train)),
+        (
+            "predict",
+            run("-m", "rosenblatt", "predict", model, train, "--out", out, repeats=3),
+            peer("table_predictions", their_model, train, out),
+        ),
+    ]:
+        note = f"{our.megabytes} MB against {their.megabytes} MB"
+        report(f"`{command}` on it", our.seconds, "pandas and scikit-learn", their.seconds, note)
 
 
 def text(folder):

@@ -4,6 +4,8 @@ import copy
 import pickle
 import sys
 import tempfile
+import warnings
+from functools import partial
 from pathlib import Path
 
 import joblib
@@ -12,8 +14,11 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 from sklearn import linear_model
+from sklearn.base import clone
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import rosenblatt
 from benchmarks.datasets import noisy
@@ -110,6 +115,44 @@ def online():
         )
 
 
+def other_models():
+    X, y = noisy(30_000, 30, 3, seed=19)
+    (X, test), (y, answers) = np.split(X, [5000]), np.split(y, [5000])
+
+    def chunked(model):
+        for start in range(0, len(y), 100):
+            model.partial_fit(X[start : start + 100], y[start : start + 100], classes=[0, 1, 2])
+        return model
+
+    for name, peer in {
+        "PocketPerceptron": linear_model.SGDClassifier(average=True),
+        "VotedPerceptron": linear_model.SGDClassifier(average=True),
+        "KernelPerceptron": SVC(C=10),
+        "MultilayerPerceptron": MLPClassifier(random_state=0),
+    }.items():
+        ours, peer_name = getattr(rosenblatt, name), f"`{type(peer).__name__}`"
+        compare(
+            f"`{name}.partial_fit`, 5,000 x 30 by 100 rows",
+            lambda ours=ours: chunked(ours()),
+            {
+                peer_name: lambda p=peer: (
+                    chunked(clone(p)) if hasattr(p, "partial_fit") else clone(p).fit(X, y)
+                )
+            },
+            lambda model: model.score(test, answers),
+            budget=0.1,
+        )
+        with warnings.catch_warnings(action="ignore"):
+            fitted, peer = ours().fit(X, y), peer.fit(X, y)
+        compare(
+            f"`{name}.predict`, 25,000 rows",
+            partial(fitted.predict, test),
+            {peer_name: partial(peer.predict, test)},
+            lambda predicted: np.mean(predicted == answers),
+            budget=0.1,
+        )
+
+
 def files():
     for title, (X, y) in {"4 weights": noisy(100, 4), "20 x 50,000 weights": noisy(200, 50_000, 20)}.items():
         ours, theirs = rosenblatt.Perceptron(epochs=1).fit(X, y), linear_model.Perceptron().fit(X, y)
@@ -148,6 +191,6 @@ def growth():
 
 
 if __name__ == "__main__":
-    for part in (containers, averaged, online, files, growth):
+    for part in (containers, averaged, online, other_models, files, growth):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

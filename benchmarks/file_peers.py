@@ -54,6 +54,12 @@ def table_accuracy(model, path):
     print(load(model).score(*_table(path)))
 
 
+def table_predictions(model, path, out):
+    import numpy as np
+
+    Path(out).write_text("\n".join(np.where(load(model).predict(_table(path)[0]), "yes", "no").tolist()))
+
+
 def _text(path):
     import pandas as pd
 

@@ -1,5 +1,7 @@
 """Going back over the record of updates, for the pocket and voted perceptrons."""
 
+from math import inf
+
 from rosenblatt.basics.arrays import Array
 from rosenblatt.compiled.rows import Scaling
 from rosenblatt.compiled.rule import Examples, move
@@ -22,19 +24,26 @@ def vote(
     class moved away, votes). `scores` and `votes` have a row per class, and `top` two rows to work in.
     """
     classes, block = votes.shape
+    highest, winner = top[0], top[1]
     for u in range(len(updates)):
-        row, label, rival, count = updates[u, 0], updates[u, 1], updates[u, 2], updates[u, 3]
+        product, label, rival, count = (
+            products[updates[u, 0]],
+            updates[u, 1],
+            updates[u, 2],
+            float(updates[u, 3]),
+        )
         for b in range(block):
-            scores[label, b] += steps[u] * products[row, b]
-        if rival >= 0:
-            for b in range(block):
-                scores[rival, b] -= steps[u] * products[row, b]
-        for b in range(block):
-            top[0, b], top[1, b] = scores[0, b], 0
-        for k in range(1, classes):
-            for b in range(block):
-                wins = (scores[k, b] > top[0, b]) | ((scores[k, b] == top[0, b]) & (tie > 0))
-                top[0, b], top[1, b] = (scores[k, b] if wins else top[0, b]), (k if wins else top[1, b])
+            highest[b], winner[b] = -inf, 0
+        for k in range(classes):
+            own, step = scores[k], steps[u] * (int(k == label) - int(k == rival))
+            for b in range(block):  # Everything is loaded and stored whoever wins, so that this vectorises.
+                score, best, leader = own[b] + step * product[b], highest[b], winner[b]
+                wins = (score > best) | ((score == best) & (tie > 0))
+                own[b], highest[b], winner[b] = (
+                    score,
+                    (score if wins else best),
+                    (float(k) if wins else leader),
+                )
         for k in range(classes):
             for b in range(block):
-                votes[k, b] += count if top[1, b] == k else 0
+                votes[k, b] += count if winner[b] == k else 0.0

@@ -17,6 +17,7 @@ from rosenblatt.training.matrices import SLICE_WORK, refuse_not_finite, stacked
 from rosenblatt.training.run import Run
 from rosenblatt.training.scaling import Scaler
 from rosenblatt.training.state import saved, saved_rows, state_of_rows
+from rosenblatt.training.threads import side_by_side
 
 ROW, LABEL, RIVAL, TIME = range(4)
 BLOCK_ROWS = 128
@@ -71,8 +72,8 @@ class VotedLearner(AveragedLearner):
         updates = np.vstack([np.zeros(4, np.int64), self.updates])
         updates[:, TIME], steps = counts, np.append(0.0, self.steps)
         at_once = SLICE_WORK // (BLOCK_ROWS * start.shape[1]) + 1
-        shares = []
-        for row in range(0, X.shape[0], BLOCK_ROWS):
+
+        def shares(row: int) -> Array:
             products = self._products(X[row : row + BLOCK_ROWS])
             scores = start[row : row + BLOCK_ROWS].T.copy()
             votes, top = np.zeros_like(scores), np.empty((2, scores.shape[1]))
@@ -82,8 +83,9 @@ class VotedLearner(AveragedLearner):
                 )
             if not np.isfinite(scores).all():
                 refuse_not_finite(X)
-            shares.append(votes / max(1, self.clock[SEEN]))
-        return np.hstack(shares)
+            return votes / max(1, self.clock[SEEN])
+
+        return np.hstack(side_by_side(shares, range(0, X.shape[0], BLOCK_ROWS)))
 
     def _products(self, block: Matrix) -> Array:
         if self.stored.shape[0] == 0:
