@@ -66,6 +66,12 @@ def containers():
         fit_and_predict(*case)
 
 
+def in_chunks(X, y, size, classes, model):
+    for start in range(0, len(y), size):
+        model.partial_fit(X[start : start + size], y[start : start + size], classes=classes)
+    return model
+
+
 def averaged():
     X, y = noisy(200_000, 40, 4, seed=17)
     X = X * np.logspace(-2, 2, 40) + 7
@@ -80,11 +86,7 @@ def averaged():
             title, lambda model=model: model.fit(X, y), peers, lambda m: m.score(test, answers), budget=0.1
         )
 
-    def chunked(model):
-        for start in range(0, len(y), 1000):
-            model.partial_fit(X[start : start + 1000], y[start : start + 1000], classes=[0, 1, 2, 3])
-        return model
-
+    chunked = partial(in_chunks, X, y, 1000, [0, 1, 2, 3])
     compare(
         "`AveragedPerceptron.partial_fit`, the same by 1,000 rows",
         lambda: chunked(rosenblatt.AveragedPerceptron()),
@@ -119,11 +121,7 @@ def other_models():
     X, y = noisy(30_000, 30, 3, seed=19)
     (X, test), (y, answers) = np.split(X, [5000]), np.split(y, [5000])
 
-    def chunked(model):
-        for start in range(0, len(y), 100):
-            model.partial_fit(X[start : start + 100], y[start : start + 100], classes=[0, 1, 2])
-        return model
-
+    chunked = partial(in_chunks, X, y, 100, [0, 1, 2])
     for name, peer in {
         "PocketPerceptron": linear_model.SGDClassifier(average=True),
         "VotedPerceptron": linear_model.SGDClassifier(average=True),

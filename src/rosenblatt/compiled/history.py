@@ -26,12 +26,8 @@ def vote(
     classes, block = votes.shape
     highest, winner = top[0], top[1]
     for u in range(len(updates)):
-        product, label, rival, count = (
-            products[updates[u, 0]],
-            updates[u, 1],
-            updates[u, 2],
-            float(updates[u, 3]),
-        )
+        label, rival = updates[u, 1], updates[u, 2]
+        product, count = products[updates[u, 0]], float(updates[u, 3])
         for b in range(block):
             highest[b], winner[b] = -inf, 0
         for k in range(classes):
@@ -39,11 +35,9 @@ def vote(
             for b in range(block):  # Everything is loaded and stored whoever wins, so that this vectorises.
                 score, best, leader = own[b] + step * product[b], highest[b], winner[b]
                 wins = (score > best) | ((score == best) & (tie > 0))
-                own[b], highest[b], winner[b] = (
-                    score,
-                    (score if wins else best),
-                    (float(k) if wins else leader),
-                )
+                own[b] = score
+                highest[b] = score if wins else best
+                winner[b] = float(k) if wins else leader
         for k in range(classes):
             for b in range(block):
                 votes[k, b] += count if winner[b] == k else 0.0

@@ -172,12 +172,9 @@ def _within(X: Matrix, first: int, end: int, unseen: dict[str, int]) -> Matrix:
         return type(X)(
             (X.data, X.indices - first if first else X.indices, X.indptr), (X.shape[0], end - first)
         )
-    values, indices = X.data.copy(), X.indices - first  # Several times as fast as slicing.
-    outside = np.flatnonzero((indices < 0) | (X.indices >= end))
-    values[outside] = indices[outside] = 0
-    unseen[tr("indices")] = len(np.unique(np.searchsorted(X.indptr, outside, "right")))
-    kept = type(X)((values, indices, X.indptr.copy()), (X.shape[0], end - first))
-    kept.eliminate_zeros()
+    kept = X[:, first:end]
+    kept.resize(X.shape[0], end - first)
+    unseen[tr("indices")] = int(np.count_nonzero(np.diff(kept.indptr) < np.diff(X.indptr)))
     return kept
 
 

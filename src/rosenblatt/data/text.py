@@ -27,7 +27,7 @@ def hashed(texts: Sequence[str], width: int) -> Matrix:
     """A CSR row for each text, true for each word and pair in it. Its first and last words pair with an edge."""
     from scipy import sparse
 
-    # As Python objects, words take thirty times the room of their text, so only some are split at a time.
+    # Splitting takes twenty times the room of the text, so only some is split at a time.
     step = 1 + len(texts) * _CHARACTERS_AT_ONCE // (1 + sum(map(len, texts)))
     parts = [_hashed(texts[start : start + step], width) for start in range(0, len(texts) or 1, step)]
     return sparse.vstack(parts, "csr")

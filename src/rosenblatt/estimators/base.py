@@ -28,6 +28,10 @@ def _is_dask(X: Any) -> bool:
     return type(X).__module__.startswith("dask.array")
 
 
+def _is_plain_csr(X: Any) -> bool:
+    return issparse(X) and X.format == "csr" and X.ndim == 2 and X.dtype in FLOATS and X.nnz > 0
+
+
 @cache
 def _parameter_names(settings: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(settings))
@@ -216,7 +220,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
             check_is_fitted(self, "learner_")
         names = known.get("feature_names_in_")
         if names is None:
-            plain: Any = np.asarray(X) if type(X) is list else X
+            plain = np.asarray(X) if type(X) is list else X
         else:
             familiar = (
                 fitted
@@ -226,11 +230,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
             )
             plain = X.to_numpy() if familiar else None
         table = type(plain) is np.ndarray and plain.ndim == 2 and plain.size and plain.dtype.kind in "fiub"
-        if table and (not fitted or plain.shape[1] == self.n_features_in_):
-            return plain if any_layout else as_floats(plain)
-        rows = issparse(plain) and plain.format == "csr" and plain.ndim == 2 and plain.dtype in FLOATS
-        if rows and plain.nnz and (not fitted or plain.shape[1] == self.n_features_in_):
-            return plain
+        csr = not table and _is_plain_csr(plain)
+        if (table or csr) and (not fitted or plain.shape[1] == self.n_features_in_):
+            return plain if any_layout or csr else as_floats(plain)
         if type(plain) is np.ndarray and plain.shape == (0,):
             raise InputError(tr("X is empty: it has no rows."))
         texts = type(plain) is np.ndarray and plain.dtype.kind in "UO"

@@ -30,7 +30,8 @@ class AveragedLearner(LinearLearner):
         if not (self.dense or self.ready_to_predict or isinstance(X, np.ndarray)):
             first_time, self._seen_when_asked = self._seen_when_asked != self.clock[SEEN], self.clock[SEEN]
             if first_time and 0 < 2 * X.nnz < self.n_features:
-                packed = type(X)((X.data, np.arange(X.nnz), X.indptr), (X.shape[0], X.nnz))
+                places = np.arange(X.nnz, dtype=X.indices.dtype)  # Another type would compile again.
+                packed = type(X)((X.data, places, X.indptr), (X.shape[0], X.nnz))
                 with suppress(InputError):  # It would name the wrong column.
                     return scoring.classify(
                         packed, self.chosen_weights(np.append(X.indices, -1)), self.tie, scores

@@ -105,8 +105,11 @@ class LinearModel(Learner):
         return values * eta.numerator / eta.denominator if short else values * float(eta)
 
     def laid_out(self, bias_first: Array, dense: bool | None = None) -> Array:
-        table = table_for(self.dense if dense is None else dense, *bias_first.shape)
-        table[:, : self.n_features], table[:, -1] = bias_first[:, 1:], bias_first[:, 0]
+        return self._table(bias_first[:, 1:], bias_first[:, 0], self.dense if dense is None else dense)
+
+    def _table(self, slopes: Array, bias: Array, dense: bool) -> Array:
+        table = table_for(dense, len(slopes), self.n_features + 1)
+        table[:, : self.n_features], table[:, -1] = slopes, bias
         return table
 
     def bias_first(self, table: Array) -> Array:
@@ -159,9 +162,8 @@ class LinearModel(Learner):
         self.dense = not np.isfortran(state["weights"])
         ratio = saved(state, "unit", 1)[0] / float(self.settings.eta)
         for name in self.tables():
-            table = table_for(self.dense, n_scores := len(self.weights), self.n_features + 1)
-            table[:, : self.n_features] = saved(state, name, n_scores, self.n_features)
-            table[:, -1] = saved(state, f"{name}.bias", n_scores)
+            slopes = saved(state, name, len(self.weights), self.n_features)
+            table = self._table(slopes, saved(state, f"{name}.bias", len(slopes)), self.dense)
             table *= ratio
             setattr(self, name, table)
         self.gauged_margin = saved(state, "margin", 1).astype(float)

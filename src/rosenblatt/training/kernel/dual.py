@@ -80,17 +80,17 @@ class DualRun:
         groups = (blocks[first : first + _GRAMS_AT_ONCE] for first in range(0, len(blocks), _GRAMS_AT_ONCE))
         grams = (gram for group in groups for gram in side_by_side(self._gram, group))
         moved, changes = order[:0], scores[:0]  # The updates that `scores` does not include yet.
-        for done, (block, gram) in enumerate(zip(blocks, grams, strict=True), 1):
+        for done, (block, gram) in enumerate(zip(blocks, grams, strict=True)):
             missing = self.kernel.sums(self.points.part(block), self.points.part(moved), changes)
             change = self._learn(self.active[block], scores[block] + missing, np.arange(len(block)), gram)
             updated = change.any(axis=1)
             moved, changes = np.concatenate([moved, block[updated]]), np.vstack([changes, change[updated]])
-            if len(moved) >= _UPDATES_AT_ONCE or done == len(blocks) or self.full:
+            if len(moved) >= _UPDATES_AT_ONCE or block is blocks[-1] or self.full:
                 scores += self.kernel.sums(self.points, self.points.part(moved), changes)
                 moved, changes = order[:0], scores[:0]
             if self.full:
                 break
-            yield (done - 1) / len(blocks)
+            yield done / len(blocks)
         self.scores[self.active] = scores
 
     def _retire(self) -> None:

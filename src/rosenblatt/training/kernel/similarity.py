@@ -13,7 +13,7 @@ from rosenblatt.training.threads import side_by_side
 KERNELS = ("linear", "poly", "rbf")
 _TILE_SIDE = 1024
 _TILE_AREA = 2**20
-_THREADED_WORK = 10_000_000
+_SPLIT_WORK = 10_000_000  # Past this, even a few rows are cut into enough bands to share among threads.
 # With more rows than this, the RBF kernel is worked in float32. It lies between 0 and 1, and loses little.
 _PRECISE_ROWS = 2048
 
@@ -67,7 +67,7 @@ class Kernel(NamedTuple):
         short = coefficients.astype(a.squares.dtype)
         totals = np.tile(self.bias * coefficients.sum(axis=0), (len(a.squares), 1))
         height = _TILE_AREA // max(64, min(len(short), _TILE_SIDE))
-        if len(totals) * len(short) * a.rows.shape[1] > _THREADED_WORK:
+        if len(totals) * len(short) * a.rows.shape[1] > _SPLIT_WORK:
             height = min(height, -(-len(totals) // 4))
 
         @np.errstate(all="ignore")
